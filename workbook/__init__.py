@@ -1,0 +1,1 @@
+"""The `workbook` command: build the lessons, study them, and teach from them."""

@@ -1,0 +1,1 @@
+"""From a lesson text to its two notebook editions."""

@@ -1,0 +1,1 @@
+"""Hand out, collect, grade, give feedback and export, on top of nbgrader."""
