@@ -1,0 +1,184 @@
+"""A course folder: nbgrader's layout, its settings and its gradebook.
+
+    nbgrader_config.py
+    gradebook.db
+    source/<assignment>/                  the instructor's notebooks, with answers and hidden tests
+    release/<assignment>/                 the students' edition
+    submitted/<student>/<assignment>/     hand-ins; grading never changes them
+    autograded/<student>/<assignment>/    what Formgrader shows
+    feedback/<student>/<assignment>/
+    grading_record/<assignment>/          see `record`
+
+A course's own settings may rename these folders, so ask `Course` for every path.
+"""
+
+import glob
+import os
+import re
+import shutil
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+from jupyter_core.paths import jupyter_config_path
+from nbgrader.api import Gradebook
+from nbgrader.converters import GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
+from nbgrader.utils import find_all_files, setenv
+from traitlets.config import Application, Config
+
+from workbook.errors import WorkbookError
+
+CONFIG_FILE = "nbgrader_config.py"
+
+CONFIG_TEXT = '''"""nbgrader's settings for this course. Add your own at the end."""
+
+from pathlib import Path
+
+from workbook.authoring import release
+from workbook.classroom.grading import preprocessors
+
+c = get_config()  # noqa: F821
+c.CourseDirectory.root = str(Path(__file__).parent)
+c.CourseDirectory.course_id = "{course_id}"
+
+# Each answer cell of the students' edition gets its own starter code.
+release.configure(c)
+# `nbgrader autograde` and Formgrader mark and confine as `workbook grade` does.
+preprocessors.configure(c)
+
+# c.Limits.cell_seconds = 30
+# c.Limits.memory_mb = 2048
+'''
+
+
+@dataclass(frozen=True)
+class Course:
+    """Any nbgrader course. Get one from `open_course` or `init_course`."""
+
+    config: Config
+    directory: CourseDirectory
+
+    @property
+    def root(self) -> Path:
+        return Path(self.directory.root)
+
+    def source(self, assignment: str) -> Path:
+        return self._path(self.directory.source_directory, ".", assignment)
+
+    def release(self, assignment: str) -> Path:
+        return self._path(self.directory.release_directory, ".", assignment)
+
+    def submitted(self, student: str, assignment: str) -> Path:
+        return self._path(self.directory.submitted_directory, student, assignment)
+
+    def autograded(self, student: str, assignment: str) -> Path:
+        return self._path(self.directory.autograded_directory, student, assignment)
+
+    def feedback(self, student: str, assignment: str) -> Path:
+        return self._path(self.directory.feedback_directory, student, assignment)
+
+    def records(self, assignment: str) -> Path:
+        return self.root / "grading_record" / assignment
+
+    def gradebook(self) -> Gradebook:
+        """nbgrader's gradebook, created if need be. Use it in a `with` statement."""
+        # nbgrader runs `alembic` by name, and this environment may not be activated.
+        with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])):
+            return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+
+    def source_notebooks(self, assignment: str) -> list[Path]:
+        return [
+            path
+            for path in self.files(self.source(assignment))
+            if path.suffix == ".ipynb" and path.parent == self.source(assignment)
+        ]
+
+    def assignments(self) -> list[str]:
+        return [name for name in _matches(self.source("\0")) if self.source_notebooks(name)]
+
+    def find_assignment(self, text: str) -> str:
+        """The assignment with this name or, as "1" or "01" for a lesson, this number."""
+        names, text = self.assignments(), text.rstrip("/")
+        if text in names:
+            return text
+        short = text.lower().zfill(2)
+        alike = [name for name in names if short in (name.lower(), name.split("_")[0])]
+        if len(alike) != 1:
+            raise WorkbookError(
+                f"This course has no assignment {text!r}. It has: {', '.join(names) or 'none'}."
+            )
+        return alike[0]
+
+    def students(self, assignment: str) -> list[str]:
+        """Everyone with a folder for this assignment under submitted/."""
+        return _matches(self.submitted("\0", assignment))
+
+    def files(self, folder: Path) -> list[Path]:
+        """The files under a folder, without those that nbgrader is set to ignore."""
+        found = map(Path, find_all_files(str(folder), self.directory.ignore))
+        return sorted(path for path in found if path.is_file())
+
+    def generate(self, assignment: str) -> None:
+        """Write release/<assignment>/ afresh, as `nbgrader generate_assignment --force` does."""
+        self.gradebook().close()
+        directory = CourseDirectory(config=self.config, assignment_id=assignment)
+        GenerateAssignment(coursedir=directory, config=self.config, force=True).start()
+
+    def _path(self, step: str, student: str, assignment: str) -> Path:
+        return Path(self.directory.format_path(step, student, assignment))
+
+
+def _matches(pattern: Path) -> list[str]:
+    """The names that make `pattern` an existing folder when put in place of its NUL."""
+    before, after = str(pattern).split("\0")
+    folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")  # noqa: PTH207
+    return sorted(f.removeprefix(before).removesuffix(after) for f in folders if Path(f).is_dir())
+
+
+def open_course(folder: Path = Path()) -> Course:
+    """The course in `folder`, with the settings that nbgrader itself would load there."""
+    folder = folder.resolve()
+    if not any((folder / name).exists() for name in (CONFIG_FILE, "gradebook.db", "source")):
+        raise WorkbookError(
+            f"{folder} is not a course folder. Change to one, or make one with `workbook init`."
+        )
+    loader = Application(raise_config_file_errors=True)
+    try:
+        loader.load_config_file(CONFIG_FILE, [str(folder), *jupyter_config_path()])
+    except Exception as error:
+        raise WorkbookError(f"{CONFIG_FILE} could not be loaded: {error!r}") from error
+    config = loader.config
+    config.CourseDirectory.root = str(folder / config.CourseDirectory.get("root", ""))
+    return Course(config, CourseDirectory(config=config))
+
+
+def init_course(folder: Path) -> Course:
+    """Make `folder` a course with every lesson ready to grade. Adds only what is missing."""
+    from course_lib.checking.lesson_files import lessons_root
+
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorkbookError(f"Cannot make the folder {folder}: {error.strerror}.") from error
+    settings = folder / CONFIG_FILE
+    if not settings.exists():
+        course_id = re.sub(r"[^\w-]+", "_", folder.resolve().name)
+        settings.write_text(CONFIG_TEXT.format(course_id=course_id), encoding="utf-8")
+    course = open_course(folder)
+    if "sanitize_preprocessors" not in course.config.Autograde:
+        raise WorkbookError(
+            f"{folder} is already a course with settings of its own, and was left as it is. "
+            "`workbook grade` works there; for the lessons, choose a new folder."
+        )
+    (course.root / course.directory.submitted_directory).mkdir(exist_ok=True)
+    for notebook in sorted((lessons_root() / "solutions").glob("*/*.ipynb")):
+        lesson = notebook.parent.name
+        if notebook.stem != lesson:
+            continue
+        if not (course.source(lesson) / notebook.name).exists():
+            course.source(lesson).mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(notebook, course.source(lesson) / notebook.name)
+        if not course.release(lesson).exists():
+            course.generate(lesson)
+    return course

@@ -1,0 +1,1 @@
+"""Grading: rebuild each hand-in, run it confined, and save its marks."""
