@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from course_lib.networks.numbers import Floats, finite_array, whole
+from course_lib.numbers import Floats, finite_array, whole
 
 Activation = Callable[[Floats], Floats]
 _FLOATS_IN_CACHE = 2**15

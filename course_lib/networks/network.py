@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.networks.architecture import Activation, Architecture, relu
-from course_lib.networks.numbers import Floats, finite_array, rational
+from course_lib.numbers import Floats, finite_array, rational
 
 _MOST_SLOTS_TYPESET = 60
 
@@ -70,6 +70,15 @@ class Network:
         return hash((self.architecture, (self.parameters + 0.0).tobytes()))  # -0.0 is 0.0
 
     def __repr__(self) -> str:
+        if (
+            self.architecture.slots > _MOST_SLOTS_TYPESET
+            or self.architecture.activation is not relu
+        ):
+            return f"<{self}>"
+        weights, biases = ([part.tolist() for part in one] for one in (self.weights, self.biases))
+        return f"Network({weights=}, {biases=})"
+
+    def __str__(self) -> str:
         shape = self.architecture
         return (
             f"{shape.activation_name} network {shape}: "
@@ -78,12 +87,12 @@ class Network:
 
     def _repr_markdown_(self) -> str:
         if self.architecture.slots > _MOST_SLOTS_TYPESET:
-            return repr(self)
+            return str(self)
         maps = [
             rf"$W_{{{l}}} = {_matrix(W)}, \quad b_{{{l}}} = {_matrix(b[:, None])}$"
             for l, (W, b) in enumerate(zip(self.weights, self.biases, strict=True), start=1)
         ]
-        return "\n\n".join([repr(self), *maps])
+        return "\n\n".join([str(self), *maps])
 
 
 def _widths(weights: list[Any], biases: list[Any]) -> list[int]:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from course_lib.networks.architecture import relu
 from course_lib.networks.network import Network
-from course_lib.networks.numbers import rational
+from course_lib.numbers import rational
 
 MOST_KNOTS = 100_000
 
@@ -33,7 +33,7 @@ class PiecewiseLinear:
         """What `net` computes on the interval. Each hidden layer adds its zero crossings."""
         shape = net.architecture
         if shape.activation is not relu or shape.widths[0] != 1 or shape.widths[-1] != 1:
-            raise ValueError(f"knots need ReLU, one input and one output, but this is a {net!r}")
+            raise ValueError(f"knots need ReLU, one input and one output, but this is a {net}")
         # A row (s, s*x, s*h) of integers stands for the layer's values h at the knot x.
         # Scaling by s spares us a fraction in every product.
         rows = np.array(

@@ -99,7 +99,7 @@ class BoundedClass:
         if not isinstance(net, Network):
             raise TypeError(f"expected a Network, not {type(net).__name__}")
         if net.architecture != self.architecture:
-            raise ValueError(f"this class has the widths {self.architecture}, unlike the {net!r}")
+            raise ValueError(f"this class has the widths {self.architecture}, unlike the {net}")
         slot = int(np.abs(net.parameters).argmax())
         if abs(net.parameters[slot]) > float(self.B):
             raise ValueError(

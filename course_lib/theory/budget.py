@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from course_lib.networks import Architecture, Network, relu
 from course_lib.networks.architecture import Activation
-from course_lib.networks.numbers import whole
+from course_lib.numbers import whole
 
 _LEAST = {"hidden_layers": 0, "width": 1, "slots": 0, "nonzeros": 0, "inputs": 1, "outputs": 1}
 

@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cache, cmp_to_key, total_ordering
 from typing import Any
 
-from course_lib.networks.numbers import rational
+from course_lib.numbers import rational
 
 Exact = Any  # an int, a Fraction or a SymPy number
 _MOST_DIGITS_EXPANDED = 1000

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from course_lib.networks import Network
-from course_lib.networks.numbers import Floats, rational, whole
+from course_lib.numbers import Floats, rational, whole
 from course_lib.theory import exact
 from course_lib.theory.exact import Exact, Power
 

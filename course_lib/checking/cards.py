@@ -1,0 +1,72 @@
+"""How verdicts, hints, numbers and solutions look in a notebook.
+
+Cards are Markdown, so formulas are typeset. Their tints are translucent to suit both themes,
+and a sign and a word always say what the colour says.
+"""
+
+import re
+from dataclasses import dataclass
+
+from course_lib.checking.exercise import Evidence, Exercise, Written
+from course_lib.checking.verdict import Outcome, Verdict
+
+_NEUTRAL = "66, 133, 244"
+_LOOKS = {
+    Outcome.RIGHT: ("✓ Right", "0, 158, 115"),
+    Outcome.WRONG: ("✗ Not yet right", "213, 94, 0"),
+    Outcome.NOT_ATTEMPTED: ("○ Not attempted", "128, 128, 128"),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Card:
+    heading: str
+    paragraphs: list[str]
+    colour: str = _NEUTRAL
+
+    def _repr_markdown_(self) -> str:
+        style = (
+            f"border-left: 4px solid rgb({self.colour}); "
+            f"background-color: rgba({self.colour}, 0.09); padding: 0.7em 1em 0.4em"
+        )
+        body = [f"**{self.heading}**", *filter(None, self.paragraphs)]
+        return "\n\n".join([f'<div style="{style}">', *body, "</div>"])
+
+    def __repr__(self) -> str:
+        return self.heading
+
+    def show(self) -> None:
+        from IPython.display import display
+
+        display(self)
+
+
+def verdict_card(exercise: Exercise, verdict: Verdict, footer: str = "") -> Card:
+    heading, colour = _LOOKS[verdict.outcome]
+    paragraphs = [verdict.explanation, listing(verdict.evidence), footer]
+    return Card(f"{heading}: {exercise.title}", paragraphs, colour)
+
+
+def listing(rows: Evidence) -> str:
+    """Labelled plain text in a code block, where nothing a learner wrote is interpreted."""
+    width = max((len(label) for label, _ in rows), default=0)
+    lines = [f"{label + ':':<{width + 1}} {text}" for label, text in rows]
+    return fenced("\n".join(lines), "text") if rows else ""
+
+
+def fenced(text: str, language: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def hints(exercise: Exercise) -> str:
+    """Each hint is folded inside the one before, and the way to the solution inside the last."""
+    what = "model answer and rubric" if isinstance(exercise, Written) else "solution"
+    text = _fold(f"The {what}", f'Run `lesson.solution("{exercise.id}")` in a new cell.')
+    for number, hint in reversed(list(enumerate(exercise.hints, start=1))):
+        text = _fold(f"Hint {number} of {len(exercise.hints)}", f"{hint}\n\n{text}")
+    return text
+
+
+def _fold(summary: str, body: str) -> str:
+    return f'<details><summary style="cursor: pointer">{summary}</summary>\n\n{body}\n\n</details>'

@@ -1,0 +1,1 @@
+"""One function a picture, and the slider explorers. One module a lesson."""
