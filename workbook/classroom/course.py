@@ -16,15 +16,15 @@ import glob
 import os
 import re
 import shutil
-import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
+from sysconfig import get_path
 
 from jupyter_core.paths import jupyter_config_path
 from nbgrader.api import Gradebook
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.utils import find_all_files, setenv
+from nbgrader.utils import find_all_files
 from traitlets.config import Application, Config
 
 from workbook.errors import WorkbookError
@@ -84,8 +84,9 @@ class Course:
     def gradebook(self) -> Gradebook:
         """nbgrader's gradebook, created if need be. Use it in a `with` statement."""
         # nbgrader runs `alembic` by name, and this environment may not be activated.
-        with setenv(PATH=os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])):
-            return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
+        if not shutil.which("alembic"):
+            os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), get_path("scripts")])
+        return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     def source_notebooks(self, assignment: str) -> list[Path]:
         return [
