@@ -1,0 +1,81 @@
+"""Make what a student wrote or printed safe to show. Formgrader itself cleans nothing."""
+
+import re
+from functools import lru_cache
+from typing import Any
+
+from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
+from nbformat import NotebookNode, from_dict
+
+from workbook.classroom.grading.reading import text_of
+from workbook.classroom.grading.sandbox.shell import PICTURES, TEXTS
+
+_TAGS = (
+    "a|b|blockquote|br|center|code|dd|del|dl|dt|em|font|h[1-6]|hr|i|img|li|ol|p|pre|s|span|strong"
+    "|sub|sup|table|tbody|td|th|thead|tr|u|ul"
+)
+_ATTRIBUTES = "|".join(
+    [
+        r'(?:alt|title|color|start|width|height|align)="[^"<>]*"',
+        r'href="(?:https?://|#)[^"<>]*"',
+        r'src="(?:data:image/(?:png|jpeg|gif);base64,[\w+/=\s]*|\w[\w%-]*(?:[./][\w%-]+)*)"',
+        r'style="(?:text-align|color): ?#?\w+;?"',
+        r'class="(?:anchor-link|language-\w+|\w{1,3})"',
+    ]
+)
+_HARMLESS = re.compile(
+    rf'</?(?:{_TAGS})(?: (?:{_ATTRIBUTES}))* ?/?>|<h[1-6] id="[^"<>]*">'
+    r'|<div class="highlight"><pre>|</pre></div>'
+)
+_BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
+_LONGEST_PROSE = 50_000
+
+
+def inert_markdown(source: str, attachments: dict[str, Any] | None = None) -> str:
+    """The text itself if it renders to harmless HTML, and otherwise the text shown verbatim."""
+    if _is_harmless(source, tuple(attachments or ())):
+        return source
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    return f"{fence}\n{source}\n{fence}"
+
+
+@lru_cache(maxsize=64)
+def _is_harmless(source: str, attached: tuple[str, ...]) -> bool:
+    if len(re.sub(r";base64,[\w+/=]+", "", source)) > _LONGEST_PROSE:
+        return False
+    pictures = {name: {"image/png": ""} for name in attached}
+    renderer = IPythonRenderer(escape=False, attachments=pictures)
+    try:
+        html = MarkdownWithMath(renderer=renderer).render(source)
+    except Exception:
+        # Whatever fails to render here would take Formgrader's whole page with it.
+        return False
+    return "<" not in _HARMLESS.sub("", html)
+
+
+def inert_attachments(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:
+    kept = {text_of(name): _pictures(bundle) for name, bundle in attachments.items()}
+    return {name: bundle for name, bundle in kept.items() if bundle}
+
+
+def _pictures(bundle: Any) -> dict[str, str]:
+    found = {k: text_of(bundle[k]) for k in PICTURES if isinstance(bundle, dict) and k in bundle}
+    return {kind: data for kind, data in found.items() if _BASE64.fullmatch(data)}
+
+
+def inert_output(output: dict[str, Any]) -> NotebookNode:
+    """Built anew, since the session that reported it ran the student's code."""
+    if output["output_type"] == "stream":
+        name = "stderr" if output["name"] == "stderr" else "stdout"
+        return from_dict({"output_type": "stream", "name": name, "text": text_of(output["text"])})
+    if output["output_type"] == "error":
+        lines = [text_of(line).rstrip() for line in output["traceback"]]
+        name, _, value = lines[-1].partition(": ")
+        return from_dict(
+            {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
+        )
+    data = {kind: text_of(output["data"][kind]) for kind in TEXTS if kind in output["data"]}
+    if "text/markdown" in data:
+        data["text/markdown"] = inert_markdown(data["text/markdown"])
+    data |= _pictures(output["data"])
+    return from_dict({"output_type": "display_data", "data": data, "metadata": {}})

@@ -1,0 +1,88 @@
+"""What a session may touch: Python, the system's programs and libraries, and its own folder."""
+
+import ctypes
+import os
+import signal
+import struct
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import course_lib
+import workbook
+from workbook.classroom.grading.sandbox import landlock, seccomp
+
+_SYSTEM = """
+    /bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/bin
+    /usr/local/lib /usr/local/share/fonts /etc/alternatives /etc/fonts /etc/ld.so.cache
+    /etc/localtime /etc/matplotlibrc /etc/mime.types /etc/os-release /dev/random /dev/urandom
+    /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
+"""
+
+
+def what_is_missing() -> str:
+    """Why this system cannot confine code; empty if it can."""
+    if not landlock.version():
+        return "this system has no Landlock"
+    try:
+        ctypes.CDLL(seccomp.LIBRARY)
+    except OSError:
+        return "the system package libseccomp2 (or libseccomp) is not installed"
+    return ""
+
+
+class Confinement:
+    """Prepared once by the watcher, and entered by each session."""
+
+    def __init__(self, hidden: list[str]) -> None:
+        self.abi = landlock.version()
+        self.program = seccomp.compile_filter(self.abi)
+        self.readable = _readable([Path(path).resolve() for path in hidden])
+
+    def enter(self, folder: Path) -> None:
+        own = {
+            folder: landlock.WRITE,
+            Path(os.devnull): landlock.WRITE,
+            Path("/proc/self"): landlock.READ,
+        }
+        landlock.restrict(self.readable | own, self.abi)
+        # Without capabilities root cannot raise its limits.
+        landlock.call("capset", struct.pack("Ii", 0x20080522, 0), bytes(24))
+        set_parent_death_signal = 1
+        landlock.call("prctl", set_parent_death_signal, signal.SIGKILL, 0, 0, 0)
+        seccomp.install(self.program)
+
+
+def _readable(hidden: list[Path]) -> dict[Path, int]:
+    package = Path(workbook.__file__).resolve().parent
+    prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
+    roots = [*map(Path, _SYSTEM.split()), Path(course_lib.__file__).parent]
+    roots += [prefix / name for prefix in prefixes for name in ("bin", "lib", "pyvenv.cfg")]
+    searched = [Path(entry).resolve() for entry in sys.path if Path(entry).is_dir()]
+    for folder in list(searched):
+        if folder.name.endswith("-packages") or any(map(folder.is_relative_to, roots)):
+            roots.append(folder)
+        elif folder == package.parent or any(path.is_relative_to(folder) for path in hidden):
+            searched.remove(folder)
+        else:
+            # A project installed in editable mode: its packages, and not its other files.
+            roots += [marker.parent for marker in folder.glob("*/__init__.py")]
+    # The package holds the solutions, and so does any other installed copy of it.
+    hidden = [*hidden, package, package.parent / "solutions"]
+    for prefix in *prefixes, Path("/usr"), Path("/usr/local"):
+        hidden += [copy.resolve() for copy in prefix.glob("lib/python*/*-packages/workbook")]
+    readable = dict.fromkeys(searched, landlock.LIST)
+    for root in roots:
+        readable |= dict.fromkeys(_around(root.resolve(), hidden), landlock.READ)
+    return readable
+
+
+def _around(path: Path, hidden: list[Path]) -> Iterator[Path]:
+    """Landlock can only allow, so a folder that holds a hidden one is allowed piece by piece."""
+    inside = [secret for secret in hidden if secret.is_relative_to(path)]
+    if not inside:
+        yield path
+    elif path not in inside and path.is_dir():
+        for child in path.iterdir():
+            if not child.is_symlink():
+                yield from _around(child, inside)
