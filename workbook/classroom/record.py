@@ -15,6 +15,7 @@ Every text here may quote a student, so escape it. None holds a hidden test or a
 
 import hashlib
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -27,6 +28,7 @@ from workbook.classroom.course import Course
 from workbook.errors import WorkbookError
 
 FORMAT = 1
+_IMPORT = re.compile(r"(?:from|import) (?:course_lib|\.)[\w.]*(?: import (?:\([^)]*|[\w, ]+))?")
 
 
 class Status(StrEnum):
@@ -150,13 +152,24 @@ def write_whole(path: Path, text: str) -> None:
 
 
 def tests_digest(course: Course, assignment: str) -> str:
-    """Changes with the instructor's files, the limits, and course_lib if the tests use it."""
+    """Changes with the instructor's files, the limits, and the part of course_lib they use."""
     source, library = course.source(assignment), Path(course_lib.__file__).parent
-    parts = [_digest(source, course.files(source))]
-    if any(b"course_lib" in path.read_bytes() for path in course.source_notebooks(assignment)):
-        parts.append(_digest(library, sorted(library.rglob("*.py"))))
+    used = _modules_used(course.source_notebooks(assignment), library)
+    parts = [_digest(source, course.files(source)), _digest(library, used)]
     limits = [course.config.get("Limits", {}), course.config.get("Execute", {}).get("timeout")]
     return hashlib.sha256(json.dumps([parts, limits], sort_keys=True).encode()).hexdigest()[:20]
+
+
+def _modules_used(notebooks: list[Path], library: Path) -> list[Path]:
+    """The library's files that the notebooks import, and any others that share their names."""
+    unused, waiting = set(library.rglob("*.py")), list(notebooks)
+    used: set[Path] = set()
+    while waiting:
+        imports = _IMPORT.findall(waiting.pop().read_text(encoding="utf-8"))
+        words = set(re.findall(r"\w+", " ".join(imports)))
+        found = {p for p in unused if (p.parent.name if p.stem == "__init__" else p.stem) in words}
+        unused, used, waiting = unused - found, used | found, [*waiting, *found]
+    return sorted(used)
 
 
 def fingerprint(course: Course, assignment: str, student: str, tests: str) -> str:

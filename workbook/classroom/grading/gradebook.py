@@ -1,11 +1,12 @@
 """Write marks into nbgrader's gradebook without ever losing one that was made by hand."""
 
 import json
+from typing import Any
 
 from nbgrader import api, utils
 from nbgrader.api import Comment, Grade, Gradebook, SubmittedAssignment, SubmittedNotebook
 
-from workbook.classroom.grading.template import Kind, Template
+from workbook.classroom.grading.template import Kind, Slot, Template
 from workbook.errors import WorkbookError
 
 
@@ -23,9 +24,9 @@ def register(gradebook: Gradebook, assignment: str, templates: list[Template]) -
                 notebook = api.Notebook(name=template.name, assignment=known)
                 gradebook.db.add(notebook)
             notebook.kernelspec = json.dumps(template.metadata.get("kernelspec", {}))
-            _register_cells(gradebook, notebook, template)
+            _register_cells(gradebook, notebook, template.slots)
         for notebook in notebooks.values():
-            _register_cells(gradebook, notebook, Template(notebook.name, {}, []))
+            _register_cells(gradebook, notebook, [])
             for row in [*notebook.submissions, notebook]:
                 gradebook.db.delete(row)
     except WorkbookError:
@@ -34,10 +35,10 @@ def register(gradebook: Gradebook, assignment: str, templates: list[Template]) -
     gradebook.db.commit()
 
 
-def _register_cells(gradebook: Gradebook, notebook: api.Notebook, template: Template) -> None:
+def _register_cells(gradebook: Gradebook, notebook: api.Notebook, slots: list[Slot]) -> None:
     rows = [*notebook.grade_cells, *notebook.solution_cells, *notebook.task_cells]
     old = {(type(row), row.name): row for row in [*rows, *notebook.source_cells]}
-    for slot in template.slots:
+    for slot in slots:
         cell = slot.cell
         scored = {"max_score": slot.points, "cell_type": cell.cell_type}
         text = {
@@ -85,7 +86,7 @@ def entries_of(
         submitted = SubmittedNotebook(notebook=notebook, assignment=submission)
         gradebook.db.add(submitted)
 
-    def complete(table: type, rows: list[Grade | Comment], cells: list[api.BaseCell]) -> dict:  # type: ignore[type-arg]
+    def complete(table: type, rows: list[Any], cells: list[api.BaseCell]) -> dict[str, Any]:
         existing = {row.cell_id: row for row in rows}
         new = [table(cell_id=c.id, notebook=submitted) for c in cells if c.id not in existing]
         gradebook.db.add_all(new)

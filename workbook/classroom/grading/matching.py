@@ -34,7 +34,7 @@ def _by_label(cells: list[StudentCell], slots: list[Slot]) -> Matches:
         labelled = [by_grade_id.get(cell.grade_id or ""), *map(by_id.get, cell.ids)]
         if (index := next((i for i in labelled if i is not None), None)) is not None:
             claims[index].append(position)
-    matches = {}
+    matches: Matches = {}
     # Pasting copies a cell's labels, and students reuse such copies for other things.
     for index, positions in claims.items():
         slot = slots[index]

@@ -151,8 +151,8 @@ def _answer(
     if len(copies) > 1:
         note = "Pasted more than once, and taken in order"
     elif absent and (retyped := [cell for cell in added if cell.cell_type == kind]):
-        for cell in retyped:
-            cell.slot = slot
+        for stand_in in retyped:
+            stand_in.slot = slot
         note = "The answer cell was gone, so the cells in its place were taken as the answer"
     elif not copies:
         # The starter code goes first, so that it cannot undo an answer typed above it.
@@ -189,7 +189,7 @@ def as_notebook(cells: list[Cell], metadata: NotebookNode) -> NotebookNode:
     carriers = {id(cell.slot): cell for cell in cells}
     nodes = []
     for number, cell in enumerate(cells, start=1):
-        node = {"cell_type": cell.cell_type, "id": f"cell-{number}", "metadata": {}}
+        node: dict[str, object] = {"cell_type": cell.cell_type, "id": f"cell-{number}", "metadata": {}}
         if cell.slot and carriers[id(cell.slot)] is cell:
             node |= copy.deepcopy(cell.slot.cell)
         node["source"] = cell.source

@@ -163,8 +163,10 @@ class _Run:
         """Also for an unchanged hand-in, whose due date or extension may have changed."""
         course, name = self.assignment.course, self.assignment.name
         submission = find_submission(self.gradebook, name, hand_in.student)
-        for notebook in submission.notebooks if submission else []:
-            if submission.total_seconds_late or notebook.late_submission_penalty:  # type: ignore[union-attr]
+        if not submission:
+            return
+        for notebook in submission.notebooks:
+            if submission.total_seconds_late or notebook.late_submission_penalty:
                 names = {
                     "notebook": notebook.name,
                     "assignment": name,

@@ -173,7 +173,7 @@ class Session:
         names = [node for node in nodes if isinstance(node, ast.Name)]
         own = {name.id for name in names if not isinstance(name.ctx, ast.Load)}
         for node in nodes:
-            own |= {getattr(node, part, None) for part in ("name", "asname", "arg")}  # type: ignore[arg-type]
+            own |= {getattr(node, part, "") for part in ("name", "asname", "arg")}
         for name in names:
             if name.id in self.protected and name.id not in own:
                 original = self.protected[name.id]

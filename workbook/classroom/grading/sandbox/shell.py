@@ -105,6 +105,8 @@ class Publisher(DisplayPublisher):
 
 class Shell(InteractiveShell):
     outputs: Outputs
+    display_formatter: Any
+    history_manager: Any
 
     @classmethod
     def start(cls, output_limit: int) -> "Shell":
@@ -131,7 +133,7 @@ class Shell(InteractiveShell):
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
         self.showtraceback()
 
-    def system(self, cmd: str) -> None:  # type: ignore[override]
+    def system(self, cmd: str) -> None:
         """`!command`, through a pipe, since there is no terminal to be had."""
         with subprocess.Popen(
             self.var_expand(cmd, depth=1),
