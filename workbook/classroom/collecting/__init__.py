@@ -1,0 +1,1 @@
+"""From a download of hand-ins to `submitted/`."""

@@ -1,0 +1,50 @@
+"""The marks of a class as a plain CSV file."""
+
+import csv
+import io
+
+from workbook.classroom.class_list import Member
+from workbook.classroom.record import Status
+
+COLUMNS = (
+    *("student", "name", "status", "score", "max_score", "unmarked_points"),
+    *("late", "late_penalty", "key", "key_flag", "notes"),
+)
+
+
+def marks_csv(members: list[Member]) -> bytes:
+    text = io.StringIO(newline="")
+    writer = csv.writer(text)
+    writer.writerow(COLUMNS)
+    for member in members:
+        result = member.result
+        scored = result.score is not None
+        shared = member.key_remark if member.key_flag == "shared" else ""
+        writer.writerow(
+            [
+                _text(member.student),
+                _text(member.name),
+                result.status,
+                _number(result.score),
+                _number(result.max_score),
+                _number(member.unmarked_points if scored else None),
+                "" if result.status is Status.MISSING else "yes" if member.late else "no",
+                _number(result.late_penalty if scored else None),
+                _text(result.key or ""),
+                member.key_flag,
+                _text(" | ".join(filter(None, [result.cause, shared, *result.notes]))),
+            ]
+        )
+    # Without the byte-order mark, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig", "replace")
+
+
+def _number(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4):.10g}"
+
+
+def _text(value: str) -> str:
+    """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
+    # Where a spreadsheet splits lines at semicolons, a cell also starts after each of those.
+    pieces = " ".join(value.split()).split(";")
+    return ";".join(f"'{p}" if p.lstrip(' "').startswith(tuple("=+-@")) else p for p in pieces)

@@ -1,0 +1,1 @@
+"""Reading and filling the gradebook files of Canvas and Moodle."""

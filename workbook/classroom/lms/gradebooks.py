@@ -1,0 +1,159 @@
+"""Recognise a Canvas gradebook or a Moodle grading worksheet, and find its students and columns."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbook.classroom.collecting.owners import Source
+from workbook.classroom.lms.sheet import DELIMITERS, Row, number, read_text, split_rows
+from workbook.errors import WorkbookError
+
+# "Participant 730114" in English; some languages leave out the space.
+PARTICIPANT = re.compile(r"(\D+?) ?(\d+)")
+CANVAS_ASSIGNMENT = re.compile(r"(.*?) ?\((\d+)\)")
+OTHER_IDS = ("sis user id", "sis login id", "email address", "id number", "username")
+
+
+@dataclass(frozen=True)
+class Person:
+    student: str
+    name: str
+    other_ids: tuple[str, ...]
+    row: Row
+    team: str = ""
+    late: bool = False
+    locked: bool = False
+
+
+@dataclass(frozen=True)
+class LmsGradebook:
+    path: Path
+    source: Source
+    rows: list[Row]
+    header: Row
+    people: list[Person]
+    grade_columns: list[int]
+    points_possible: Row | None = None  # Moodle has a column for this instead
+
+    def maximum_cell(self, person: Person, column: int) -> tuple[Row, int]:
+        if self.source is Source.MOODLE:
+            return person.row, _titles(self.header).get("maximum grade", column + 1)
+        if self.points_possible is None:
+            raise WorkbookError(
+                f'{self.path} has no "Points Possible" row, so marks cannot be scaled. '
+                "Export the gradebook from Canvas again and leave that row in."
+            )
+        return self.points_possible, column
+
+
+def read_gradebook(path: Path) -> LmsGradebook:
+    text = read_text(path)
+    if "\0" in text:
+        raise WorkbookError(
+            f"{path} is a workbook or UTF-16 text, which neither Canvas nor Moodle imports. "
+            'Save it as "CSV UTF-8".'
+        )
+    for delimiter in DELIMITERS:
+        rows = split_rows(text, delimiter)
+        if gradebook := _canvas(path, rows) or _moodle(path, rows):
+            _check_rows(gradebook)
+            return gradebook
+    raise WorkbookError(
+        f"{path} is neither a Canvas gradebook (with the columns Student and ID) nor a Moodle "
+        'grading worksheet (with rows such as "Participant 730114"). In Moodle, download the '
+        "worksheet from the assignment's own page, not the course's grades."
+    )
+
+
+def _titles(header: Row) -> dict[str, int]:
+    columns = reversed(range(len(header.cells)))
+    return {header[column].casefold().replace("_", " "): column for column in columns}
+
+
+def _cells(row: Row, titles: dict[str, int], *wanted: str) -> tuple[str, ...]:
+    return tuple(row[titles[title]] for title in wanted if title in titles and row[titles[title]])
+
+
+def _canvas(path: Path, rows: list[Row]) -> LmsGradebook | None:
+    for index, header in enumerate(rows[:50]):
+        titles = _titles(header)
+        if "id" not in titles or not {"student", "lastname"} & titles.keys():
+            continue
+        people, points = [], None
+        for row in rows[index + 1 :]:
+            name = " ".join(_cells(row, titles, "student", "firstname", "lastname"))
+            # A spreadsheet may have formatted the id as 48,213 or 48213.0.
+            student = re.sub(r"[.,]0{1,2}$|[., ](?=\d{3}\b)", "", row[titles["id"]])
+            if "points possible" in name.casefold():
+                points = row
+            elif student and student.casefold() != "id":
+                people.append(Person(student, name, _cells(row, titles, *OTHER_IDS), row))
+        columns = [
+            column
+            for column in range(len(header.cells))
+            if CANVAS_ASSIGNMENT.fullmatch(header[column])
+            and not (points and "read only" in points[column].casefold())
+        ]
+        return LmsGradebook(path, Source.CANVAS, rows, header, people, columns, points)
+    return None
+
+
+def _moodle(path: Path, rows: list[Row]) -> LmsGradebook | None:
+    """Titles are in the teacher's language, so where they are not English the values decide."""
+    tables = [row for row in rows if sum(map(bool, row.cells)) >= 3]
+    named = next((row for row in tables[:50] if "identifier" in _titles(row)), None)
+    first = _titles(named)["identifier"] if named else 0
+    found = [(row, match) for row in tables if (match := PARTICIPANT.fullmatch(row[first]))]
+    if not found:
+        return None
+    [(word, count)] = Counter(match[1].casefold() for _, match in found).most_common(1)
+    found = [(row, match) for row, match in found if match[1].casefold() == word]
+    above = [row for row in tables if row.line < found[0][0].line]
+    if not above or 2 * count < len(tables) - len(above):
+        return None
+    header = named or above[-1]
+    titles = _titles(header)
+    listed = [row for row, _ in found]
+    columns = [titles["grade"]] if "grade" in titles else _before_a_maximum(listed)
+    if not named and not columns:
+        return None
+    # The name follows the identifier, unless marking is blind and the status does.
+    if not named and min(columns) > 2:
+        titles["full name"] = 1
+    people = [
+        Person(
+            student=match[2],
+            name="".join(_cells(row, titles, "full name")),
+            other_ids=_cells(row, titles, *OTHER_IDS),
+            row=row,
+            team="".join(_cells(row, titles, "group")),
+            late=bool(re.search(r"\blate\b", "".join(_cells(row, titles, "status")).casefold())),
+            locked="".join(_cells(row, titles, "grade can be changed")).casefold() == "no",
+        )
+        for row, match in found
+    ]
+    return LmsGradebook(path, Source.MOODLE, rows, header, people, columns)
+
+
+def _before_a_maximum(rows: list[Row]) -> list[int]:
+    """Columns of numbers or blanks that are followed by one number, the same in every row."""
+    return [
+        column
+        for column in range(1, len(rows[0].cells) - 1)
+        if number(rows[0][column + 1])
+        and len({number(row[column + 1]) for row in rows}) == 1
+        and all(row[column] in ("", "-") or number(row[column]) is not None for row in rows)
+    ]
+
+
+def _check_rows(gradebook: LmsGradebook) -> None:
+    """A shifted row would put a mark into the wrong column."""
+    width = len(gradebook.header.cells)
+    for person in gradebook.people:
+        row = person.row
+        if any(cell.strip() for cell in row.cells[width:]) or row.text.count('"') % 2:
+            raise WorkbookError(
+                f"Line {row.line} of {gradebook.path} does not fit the header's {width} columns. "
+                "Look there for a missing quotation mark, or download the file again."
+            )

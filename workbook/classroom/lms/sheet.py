@@ -1,0 +1,79 @@
+"""A CSV file in which single cells can be replaced while every other byte stays."""
+
+import csv
+import io
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from workbook.errors import WorkbookError
+
+MAX_SIZE = 50 * 1024**2
+DELIMITERS = ",;\t|"
+BYTE_ORDER_MARK = "\ufeff"
+
+
+@dataclass
+class Row:
+    line: int
+    text: str
+    cells: list[str]
+    delimiter: str
+
+    def __getitem__(self, column: int) -> str:
+        """The cell as readable text; a spreadsheet may have dropped empty cells at the end."""
+        cell = self.cells[column] if column < len(self.cells) else ""
+        return " ".join(re.sub("[\udc80-\udcff]", "\ufffd", cell).split())
+
+    def replace(self, column: int, value: str) -> None:
+        start = BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else ""
+        body = self.text.removeprefix(start).rstrip("\r\n")
+        ending = self.text[len(start) + len(body) :]
+        delimiter = re.escape(self.delimiter)
+        field = rf'( *(?:"(?:[^"]|"")*+")?[^{delimiter}]*){delimiter}'
+        fields = re.findall(field, body + self.delimiter)
+        fields += [""] * (column + 1 - len(fields))
+        quote = '"' if self.delimiter in value or fields[column].startswith('"') else ""
+        fields[column] = quote + value + quote
+        self.text = start + self.delimiter.join(fields) + ending
+
+
+def read_text(path: Path) -> str:
+    if not path.is_file():
+        raise WorkbookError(f"There is no file {path}.")
+    if path.stat().st_size > MAX_SIZE:
+        raise WorkbookError(
+            f"{path} is over the limit of {MAX_SIZE // 1024**2} MB for a gradebook."
+        )
+    # Bytes that are not UTF-8, such as Excel's Windows-1252, come out again as they went in.
+    return path.read_bytes().decode("utf-8", errors="surrogateescape")
+
+
+def to_bytes(rows: list[Row]) -> bytes:
+    return "".join(row.text for row in rows).encode("utf-8", errors="surrogateescape")
+
+
+def split_rows(text: str, delimiter: str) -> list[Row]:
+    lines = io.StringIO(text, newline="").readlines()
+    csv.field_size_limit(MAX_SIZE)  # Moodle puts whole essays, pictures included, into one cell
+    reader = csv.reader(
+        (line.removeprefix(BYTE_ORDER_MARK) for line in lines),
+        delimiter=delimiter,
+        skipinitialspace=True,
+    )
+    rows, start = [], 0
+    for cells in reader:
+        rows.append(Row(start + 1, "".join(lines[start : reader.line_num]), cells, delimiter))
+        start = reader.line_num
+    return rows
+
+
+def number(cell: str) -> Decimal | None:
+    """The value of 8.5, 8,5 or 1,000.00, or None for any other text."""
+    plain = cell.replace(" ", "")
+    if match := re.fullmatch(r"(-?\d{1,3}([.,])\d{3})(?!\2)[.,](\d+)", plain):
+        plain = f"{match[1].replace(match[2], '')}.{match[3]}"
+    if re.fullmatch(r"[-+]?\d{1,15}([.,]\d{1,20})?", plain):
+        return Decimal(plain.replace(",", "."))
+    return None

@@ -1,0 +1,61 @@
+"""What the commands print."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+
+from workbook.classroom.collecting.collect import Change, Fate, Summary
+from workbook.classroom.lms.fill import Filled
+
+MOST_LINES = 20
+
+
+def printable(text: str) -> str:
+    """A file's name can hold control characters, which a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
+
+
+def section(heading: str, lines: Iterable[str], most: int | None = None) -> list[str]:
+    lines = list(lines)
+    shown = [f"  {line}" for line in lines[:most]]
+    more = [f"  and {len(lines) - len(shown):,} more"] if len(shown) < len(lines) else []
+    return [f"\n{heading} ({len(lines):,}):", *shown, *more] if lines else []
+
+
+def collection(summary: Summary, complete: bool = False) -> str:
+    """Complete, it lists every file. Otherwise it counts those that went as expected."""
+    most = None if complete else MOST_LINES
+    lines = [
+        f"A {summary.source} download of {counted(len(summary.changes), 'student')}: "
+        f"{tally(Counter(summary.changes.values()))}.",
+        f"{counted(len(summary.files), 'file')}: {tally(Counter(f[0] for f in summary.files))}.",
+    ]
+    for fate in Fate:
+        if complete or fate in (Fate.SET_ASIDE, Fate.NO_OWNER, Fate.REFUSED):
+            files = [
+                f"{name}: {why}" if why else name for f, name, why in summary.files if f is fate
+            ]
+            lines += section(f"Files {fate}", files, most)
+    again = [student for student, change in summary.changes.items() if change is Change.REPLACED]
+    lines += section("Resubmitted; the earlier attempt is kept in collected/", again, most)
+    lines += section("No notebook of this assignment", summary.without_notebook, most)
+    lines += section("Late", summary.late, most)
+    return printable("\n".join(lines))
+
+
+def filling(filled: Filled) -> str:
+    lines = [
+        *section("Changed", filled.changed),
+        *section("Left as it was", filled.left_alone),
+        *section("In the gradebook, with no hand-in", filled.no_hand_in),
+        *section("Handed in, with no row in the gradebook", filled.no_row),
+        *section("Late", filled.late),
+    ]
+    return printable("\n".join(lines))
