@@ -61,7 +61,9 @@ def open_jupyterlab(folder: Path, browser: bool, port: int) -> int:
         "--ServerApp.ip=127.0.0.1",
         f"--ServerApp.port={port}",
         f"--LabApp.default_url=/lab/tree/{start}",
+        "--LabApp.news_url=None",  # no pop-up over the first lesson
         *([] if browser else ["--no-browser"]),
+        *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]
     if os.name == "posix":  # become the server, so that Ctrl+C and kill reach it
         os.chdir(folder)

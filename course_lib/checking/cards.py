@@ -56,7 +56,7 @@ def listing(rows: Evidence) -> str:
 
 def fenced(text: str, language: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{language}\n{text}\n{fence}"
+    return f'{fence}{language}\n{text}\n{fence}\n\n<div style="height: 0.6em"></div>'
 
 
 def hints(exercise: Exercise) -> str:

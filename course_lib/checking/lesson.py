@@ -83,8 +83,12 @@ class Lesson:
     def numbers(self, exercise_id: str) -> "Given":
         """Your numbers for a by-hand exercise. Each is an attribute of the result."""
         exercise = self._by_hand(exercise_id)
-        note = f"These are {_whose_numbers(self.key)}."
-        return Given(exercise.numbers(self.key), f"Your numbers: {exercise.title}", note)
+        numbers = exercise.numbers(self.key)
+        note = (
+            f"These are {_whose_numbers(self.key)}. Copy them, or reach one in code as "
+            f'`lesson.numbers("{exercise_id}").{next(iter(numbers))}`.'
+        )
+        return Given(numbers, f"Your numbers: {exercise.title}", note)
 
     def practice(self, exercise_id: str) -> "Given":
         """Fresh numbers for a by-hand exercise. The graded ones stay as they are."""

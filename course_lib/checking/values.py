@@ -8,7 +8,7 @@ from typing import Any
 
 from course_lib.checking.compare import difference, plain, same, word
 from course_lib.checking.draw import Draw
-from course_lib.checking.exercise import Autograded, Evidence, judged, shown
+from course_lib.checking.exercise import Autograded, judged, shown
 from course_lib.checking.verdict import UNTOUCHED, Verdict, Wrong
 
 Numbers = dict[str, Any]
@@ -43,12 +43,9 @@ class Stated(Autograded):
         if all(map(_is_blank, parts)):
             return UNTOUCHED
         numbers = self.numbers(key)
-        evidence: Evidence = tuple(
-            (f"your {name}", shown(part)) for name, part in zip(self.names, parts, strict=True)
-        )
-        if numbers:
-            given = ", ".join(f"{name} = {shown(value)}" for name, value in numbers.items())
-            evidence = (("given", given), *evidence)
+        rows = {f"given {name}": value for name, value in numbers.items()}
+        rows |= {f"your {name}": part for name, part in zip(self.names, parts, strict=True)}
+        evidence = tuple((label, shown(value)) for label, value in rows.items())
         try:
             for name, part in zip(self.names, parts, strict=True):
                 if part is ... or part is None:

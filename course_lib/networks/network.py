@@ -25,8 +25,8 @@ class Network:
         weights, biases = list(weights), list(biases)
         self.architecture = Architecture(_widths(weights, biases), activation)
         typed = [np.ravel(part) for pair in zip(weights, biases, strict=True) for part in pair]
-        self._typed = np.concatenate(typed)
-        self.parameters: Floats = self._typed.astype(float, copy=False)
+        self.typed_parameters = np.concatenate(typed)
+        self.parameters: Floats = self.typed_parameters.astype(float, copy=False)
         self.parameters.flags.writeable = False
         self.weights, self.biases = zip(*self.architecture.split(self.parameters), strict=True)
 
@@ -44,7 +44,7 @@ class Network:
     @cached_property
     def exact_parameters(self) -> NDArray[np.object_]:
         """The parameters as fractions, just as they were typed."""
-        return np.array([rational(value) for value in self._typed], dtype=object)
+        return np.array([rational(value) for value in self.typed_parameters], dtype=object)
 
     @property
     def nonzeros(self) -> int:

@@ -37,7 +37,8 @@ class PiecewiseLinear:
         # A row (s, s*x, s*h) of integers stands for the layer's values h at the knot x.
         # Scaling by s spares us a fraction in every product.
         rows = np.array(
-            [[x.denominator, x.numerator, x.numerator] for x in _ends(interval)], dtype=object
+            [[x.denominator, x.numerator, x.numerator] for x in interval_ends(interval)],
+            dtype=object,
         )
         for l, (W, b) in enumerate(shape.split(net.exact_parameters), start=1):
             scale = math.lcm(*(entry.denominator for entry in (*W.flat, *b)))
@@ -75,13 +76,13 @@ def sup_distance(
     f: Network | PiecewiseLinear, g: Network | PiecewiseLinear, interval: tuple[Any, Any]
 ) -> Fraction:
     """The largest |f(x) - g(x)| on the interval. It is reached at a knot or at an end."""
-    left, right = _ends(interval)
-    f, g = _piecewise(f, interval), _piecewise(g, interval)
+    left, right = interval_ends(interval)
+    f, g = as_piecewise(f, interval), as_piecewise(g, interval)
     candidates = {left, right, *(x for x in f.knots + g.knots if left < x < right)}
     return max(abs(f(x) - g(x)) for x in candidates)
 
 
-def _piecewise(f: object, interval: tuple[Any, Any]) -> PiecewiseLinear:
+def as_piecewise(f: object, interval: tuple[Any, Any]) -> PiecewiseLinear:
     if isinstance(f, Network):
         return PiecewiseLinear.from_network(f, interval)
     if not isinstance(f, PiecewiseLinear):
@@ -89,7 +90,7 @@ def _piecewise(f: object, interval: tuple[Any, Any]) -> PiecewiseLinear:
     return f
 
 
-def _ends(interval: tuple[Any, Any]) -> list[Fraction]:
+def interval_ends(interval: tuple[Any, Any]) -> list[Fraction]:
     ends = [rational(end, "an end of the interval") for end in interval]
     if len(ends) != 2 or ends[0] >= ends[1]:
         raise ValueError(f"the interval must be (left, right) with left < right, not {interval}")

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from course_lib.networks import Network, PiecewiseLinear
-from course_lib.networks.piecewise import _ends, _piecewise
+from course_lib.networks.piecewise import interval_ends, as_piecewise
 
 
 def square_error(f: Network | PiecewiseLinear, interval: tuple[Any, Any] = (0, 1)) -> Fraction:
@@ -13,8 +13,8 @@ def square_error(f: Network | PiecewiseLinear, interval: tuple[Any, Any] = (0, 1
 
     On a piece of slope s the difference is a parabola, extreme at an end or at x = s/2.
     """
-    left, right = _ends(interval)
-    f = _piecewise(f, interval)
+    left, right = interval_ends(interval)
+    f = as_piecewise(f, interval)
     pieces = zip(pairwise(f.knots), f.slopes, strict=True)
     turns = [slope / 2 for (start, end), slope in pieces if start < slope / 2 < end]
     candidates = [left, right, *(x for x in (*f.knots, *turns) if left < x < right)]

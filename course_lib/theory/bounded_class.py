@@ -1,5 +1,6 @@
 """ReLU networks with bounded parameters: their size, their sensitivity, their covering bound."""
 
+from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from course_lib.networks import Architecture, Network, relu
 from course_lib.theory import exact
-from course_lib.theory.exact import Exact, Power
+from course_lib.theory.exact import Exact, Power, Roots
 from course_lib.theory.grid_cover import GridCover
 
 _MOST_ROWS_SHOWN = 12
@@ -51,36 +52,40 @@ class BoundedClass:
         return rows
 
     @cached_property
-    def _terms(self) -> list[tuple[int, tuple[Exact, Exact], tuple[Exact, Exact]]]:
+    def _roots(self) -> tuple[list[Roots], list[Roots]]:
+        """A_1, ..., A_L and C_1, ..., C_L, each as p sqrt(d_l) + q sqrt(d_l d_0)."""
+        d_0, *widths = self.architecture.widths
         # The recursions are linear, so the biases' share and the input's share add up.
-        from_biases, from_input = self._per_unit(0, bias=1), self._per_unit(self.R, bias=0)
-        return list(zip(self.architecture.widths[1:], from_biases, from_input, strict=True))
-
-    def _constant(self, l: int, which: int) -> Exact:
-        """A_l (which = 0) or C_l (which = 1), for l >= 1."""
-        d, from_biases, from_input = self._terms[l - 1]
-        d_0 = self.architecture.widths[0]
-        return exact.sum_of_roots((from_biases[which], d), (from_input[which], d * d_0))
+        shares = zip(widths, self._per_unit(0, bias=1), self._per_unit(self.R, bias=0), strict=True)
+        A, C = [], []
+        for d, (a_biases, c_biases), (a_input, c_input) in shares:
+            A.append([(a_biases, d), (a_input, d * d_0)])
+            C.append([(c_biases, d), (c_input, d * d_0)])
+        return A, C
 
     @cached_property
     def activation_bounds(self) -> tuple[Exact, ...]:
         """A_0, ..., A_L. Layer l has Euclidean norm at most A_l."""
-        layers = range(1, self.architecture.affine_maps + 1)
-        return (exact.symbolic(self.R), *(self._constant(l, 0) for l in layers))
+        A, _ = self._roots
+        return (exact.symbolic(self.R), *map(exact.sum_of_roots, A))
 
     @cached_property
     def perturbation_constants(self) -> tuple[Exact, ...]:
         """C_0, ..., C_L. If no parameter moves by more than δ, layer l moves by at most δ C_l."""
-        layers = range(1, self.architecture.affine_maps + 1)
-        return (exact.symbolic(0), *(self._constant(l, 1) for l in layers))
+        _, C = self._roots
+        return (exact.symbolic(0), *map(exact.sum_of_roots, C))
 
     @cached_property
     def C_L(self) -> Exact:
         """The last perturbation constant: the output's."""
-        return self._constant(self.architecture.affine_maps, 1)
+        _, C = self._roots
+        return exact.sum_of_roots(C[-1])
 
     def _base(self, eps: Any) -> Exact:
-        return exact.tidy(1 + 2 * self.B * self.C_L / radius(eps))
+        """1 + 2 B C_L / ε."""
+        _, C = self._roots
+        factor = Fraction(2) * self.B / radius(eps)
+        return exact.sum_of_roots([(1, 1), *((factor * c, n) for c, n in C[-1])])
 
     def covering_bound(self, eps: Any) -> Exact | Power:
         """(1 + 2 B C_L / ε)^P, exactly. A huge one stays a `Power`."""

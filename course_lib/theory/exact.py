@@ -12,6 +12,7 @@ from typing import Any
 from course_lib.numbers import rational
 
 Exact = Any  # an int, a Fraction or a SymPy number
+Roots = list[tuple[Exact, int]]  # pairs (c, n) that stand for the sum of all c sqrt(n)
 _MOST_DIGITS_EXPANDED = 1000
 _MOST_DIGITS_SHOWN = 12
 
@@ -33,38 +34,37 @@ def symbolic(number: Exact) -> Exact:
     """`number` as a SymPy number."""
     import sympy
 
-    return sympy.sympify(number, strict=True)
+    return sympy.Integer(number) if type(number) is int else sympy.sympify(number, strict=True)
 
 
-def sum_of_roots(*terms: tuple[Exact, int]) -> Exact:
-    """The SymPy number c_1 sqrt(n_1) + c_2 sqrt(n_2) + ... for the pairs (c, n)."""
+def sum_of_roots(terms: Roots) -> Exact:
+    """The sum as a SymPy number."""
     import sympy
 
     if not all(isinstance(c, int | Fraction) for c, _ in terms):
         return sympy.expand(sum(c * sympy.sqrt(n) for c, n in terms))
-    # Collecting like terms here is many times quicker than letting SymPy find them.
-    collected: dict[Exact, Exact] = {}
+    # Writing out SymPy's canonical form is many times quicker than letting it find that form.
+    collected: dict[int, Exact] = {}
     for c, n in terms:
-        outside, root = _root(n)
-        collected[root] = collected.get(root, 0) + c * outside
-    parts = []
-    for root, c in collected.items():
-        factor = sympy.Integer(c) if isinstance(c, int) else symbolic(c)
-        if root is sympy.S.One or c in (0, 1):
-            parts.append(factor if root is sympy.S.One or c == 0 else root)
-        else:
-            parts.append(sympy.Mul(factor, root, evaluate=False))
+        outside, inside, _ = _root(n)
+        collected[inside] = collected.get(inside, 0) + c * outside
+    rational_part = collected.pop(1, 0)
+    parts = [
+        _root(n)[2] if c == 1 else sympy.Mul._from_args((symbolic(c), _root(n)[2]), True)
+        for n, c in collected.items()
+        if c
+    ]
     parts.sort(key=cmp_to_key(sympy.Basic.compare))
-    return sympy.Add(*(part for part in parts if part is not sympy.S.Zero), evaluate=False)
+    return sympy.Add._from_args((symbolic(rational_part), *parts)[not rational_part :], True)
 
 
 @cache
-def _root(n: int) -> tuple[int, Exact]:
-    """sqrt(8) as (2, sqrt(2))."""
+def _root(n: int) -> tuple[int, int, Exact]:
+    """sqrt(12) as (2, 3, sqrt(3))."""
     import sympy
 
     outside, root = sympy.sqrt(n).as_coeff_Mul()
-    return int(outside), root
+    return int(outside), n // int(outside) ** 2, root
 
 
 def ceiling(number: Exact) -> int:
@@ -78,7 +78,7 @@ def ceiling(number: Exact) -> int:
         below = math.isqrt(square.p // square.q)
         return int((p.p + (below if root > 0 else -below - 1)) // p.q + 1)
     estimate = int(number.evalf(20 + max(0, int(log(abs(number))))))
-    return estimate + math.ceil((number - estimate).evalf(30, maxn=10_000, chop=True))
+    return estimate + int((number - estimate).evalf(30, maxn=10_000, chop=True).ceiling())
 
 
 def log(number: Exact) -> float:

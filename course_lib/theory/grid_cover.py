@@ -47,7 +47,7 @@ class GridCover:
     def representative(self, net: Network) -> Network:
         """The member for the cell that holds `net`. It is within ε of `net` at every input."""
         self.family.require(net)
-        return self._network(self._snap(net.parameters))
+        return self._network(self._snap(net.typed_parameters))
 
     def sample(self, n: int, seed: int | np.random.Generator | None = None) -> list[Network]:
         """n members, drawn uniformly and independently."""
@@ -99,18 +99,18 @@ class GridCover:
         cell = position // 1 if not hasattr(B, "is_number") else -exact.ceiling(-position)
         return min(max(cell, 0), m - 1)
 
-    def _snap(self, theta: Floats) -> Floats:
+    def _snap(self, typed: NDArray[Any]) -> Floats:
         """Each parameter's midpoint: in floats where they are sure of the cell, else exactly."""
-        B, m = float(self.family.B), self.cells_per_axis
+        B, m, theta = float(self.family.B), self.cells_per_axis, typed.astype(float)
         if m <= _MOST_CELLS_IN_FLOATS:
             position = (theta / B + 1) * (m / 2)
             snapped = self._midpoint(np.floor(position))
             unsure = np.abs(position - np.rint(position)) <= m * 1e-15
         else:
-            # In a cell finer than the floats, a parameter is the float nearest its own midpoint.
+            # In a cell only a few floats long, a parameter is as good as its midpoint.
             snapped = theta.copy()
-            unsure = np.spacing(np.abs(theta)) < 8 / m * B
-        values, places = np.unique(theta[unsure], return_inverse=True)
+            unsure = np.spacing(np.abs(theta)) < 1 / (2 * m) * B
+        values, places = np.unique(typed[unsure], return_inverse=True)
         snapped[unsure] = np.array([self._midpoint(self._exact_cell(v)) for v in values])[places]
         return snapped
 

@@ -1,0 +1,40 @@
+import math
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from course_lib import Architecture, Network, PiecewiseLinear, sup_distance
+from course_lib.networks import piecewise
+
+
+@pytest.mark.parametrize("widths", [[1, 1], [1, 6, 1], [1, 3, 3, 1], [1, 4, 2, 5, 1]])
+@pytest.mark.parametrize("seed", range(5))
+def test_knots_agree_with_dense_sampling(widths, seed):
+    shape, rng = Architecture(widths), np.random.default_rng(seed)
+    f, g = (Network.from_parameters(shape, rng.normal(size=shape.slots)) for _ in range(2))
+    x, form = np.linspace(-2, 1.5, 100_001), PiecewiseLinear.from_network(f, (-2, 1.5))
+    assert np.allclose(np.interp(x, *np.array([form.knots, form.values], dtype=float)), f(x))
+    assert form.pieces <= math.prod(d + 1 for d in widths[1:-1])
+    sampled = np.abs(f(x) - g(x)).max()
+    assert sampled - 1e-12 <= sup_distance(f, g, (-2, 1.5)) <= sampled + 1e-3
+
+
+def test_a_spike_that_sampling_would_miss():
+    n, third = 10**12, Fraction(1, 3)
+    spike = Network([[[n]] * 3, [[1, -2, 1]]], [[-n * third + k for k in (1, 0, -1)], [third]])
+    assert sup_distance(spike, PiecewiseLinear([0, 1], [0, 0]), (0, 1)) == Fraction(4, 3)
+
+
+def test_what_has_no_knots_or_too_many_is_refused(monkeypatch):
+    line = Network([[[1]]], [[0]])
+    with pytest.raises(ValueError, match="one input"):
+        sup_distance(Network([[[1, 1]]], [[0]]), line, (0, 1))
+    with pytest.raises(ValueError, match="left < right"):
+        sup_distance(line, line, (1, 0))
+    with pytest.raises(ValueError, match="outside"):
+        sup_distance(line, PiecewiseLinear([0, 1], [0, 0]), (0, 2))
+    monkeypatch.setattr(piecewise, "MOST_KNOTS", 100)
+    saw = Network([[[1], [1]], *[[[2, -4]] * 2] * 40, [[2, -4]]], [*[[0, -0.5]] * 41, [0]])
+    with pytest.raises(ValueError, match="more than 100 knots"):
+        sup_distance(saw, line, (0, 1))
