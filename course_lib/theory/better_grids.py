@@ -46,7 +46,7 @@ def sensitivities(family: BoundedClass) -> list[tuple[Exact, Exact]]:
     pairs = []
     for l, d_in in enumerate(widths[:-1], start=1):
         gain = exact.symbolic(math.prod(B * d for d in widths[l + 1 :]))
-        incoming = family.activation_bounds[l - 1] / exact.sum_of_roots((1, d_in))
+        incoming = family.activation_bounds[l - 1] / exact.symbolic(d_in) ** Fraction(1, 2)
         pairs.append((_plain(exact.tidy(gain * incoming)), _plain(gain)))
     return pairs
 
