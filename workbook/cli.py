@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from workbook.classroom import commands as classroom
+from workbook.classroom.grading.command import grade
 from workbook.errors import WorkbookError
 
 app = typer.Typer(
@@ -64,6 +66,10 @@ def reset(
     print(f"{study.own_copy(folder, lesson_id)} is a clean copy.")
     if kept:
         print(f"Your old one is now {kept}. If the lesson is open, close its tab without saving.")
+
+
+app.add_typer(classroom.app)
+app.command(rich_help_panel="Teach")(grade)
 
 
 @app.command(rich_help_panel="Maintain")
