@@ -1,0 +1,223 @@
+"""Best errors for x²."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from course_lib import Network, PiecewiseLinear, theory
+from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
+from course_lib.exercises.reading import network
+from course_lib.theory.approximation import square_error
+
+_ROUNDING = 1e-9  # a learner's 1 / 3 is a float
+
+
+def _line_inputs(draw: Draw) -> tuple[float, float, float, float]:
+    """Lines near a chord, whose worst input is inside, and lines that turn outside."""
+    left = draw.fraction(-3, 2)
+    right = left + draw.fraction(1, 3)
+    slope = left + right + draw.choice([0, 0, 0, -4, 4]) + draw.fraction(-0.4, 0.4)
+    intercept = left**2 - slope * left + draw.fraction(-0.5, 1)
+    return float(slope), float(intercept), float(left), float(right)
+
+
+def _checking(inputs: Any, size: Any = abs) -> Any:
+    """A line's error, if it is measured by `size` and only at `inputs(slope, left, right)`."""
+    return lambda slope, intercept, left, right: max(
+        size(x**2 - slope * x - intercept) for x in inputs(slope, left, right)
+    )
+
+
+def _ends_and(x: float, left: float, right: float) -> list[float]:
+    return [left, right, min(max(x, left), right)]
+
+
+mend_line_error = Function(
+    id="mend_line_error",
+    title="Find the worst input",
+    points=2,
+    answer="line_error",
+    mend=True,
+    truth=lambda slope, intercept, left, right: square_error(
+        Network([[[slope]]], [[intercept]]), (left, right)
+    ),
+    faulty=_checking(lambda slope, left, right: [left, right]),
+    examples=[(1, 0, 0, 1), (2, 1, 0, 3), (6, -1, 0, 1), (-6, -1, 0, 1), (0, -1, -2, 1)],
+    inputs=_line_inputs,
+    cases=30,
+    forbidden=[theory],
+    hints=[
+        "The gap is a parabola. Where can it be extreme, other than at an end?",
+        "Set the derivative of `x**2 - slope * x - intercept` to 0.",
+        "Add that input to `candidates`, but only if it lies in the interval.",
+    ],
+    mistakes=[
+        Mistake(
+            "turning point outside",
+            "You look where the gap turns even when that is outside the interval. Only inputs "
+            "in the domain count.",
+            _checking(lambda slope, left, right: [left, right, slope / 2]),
+        ),
+        Mistake(
+            "midpoint",
+            "You look at the midpoint. The gap turns there only if the line is parallel to the "
+            "chord. Where it turns depends on the slope.",
+            _checking(lambda slope, left, right: [left, right, (left + right) / 2]),
+        ),
+        Mistake(
+            "derivative of the square",
+            "You look at `x = slope`. Check the derivative of $x^2$.",
+            _checking(_ends_and),
+        ),
+        Mistake(
+            "signed gap",
+            "You take the largest gap with its sign. A line that is too high is in error too.",
+            _checking(lambda slope, left, right: _ends_and(slope / 2, left, right), size=float),
+        ),
+    ],
+    takeaway="Three inputs stand for the whole interval.",
+)
+
+
+def _interval(draw: Draw) -> dict[str, int]:
+    left = draw.integer(1, 6)
+    return {"left": left, "right": left + draw.integer(2, 6)}
+
+
+def _chord_lowered(share: Fraction) -> Any:
+    """The chord, lowered by this share of its own error: slope, intercept and error."""
+
+    def line(left: int, right: int) -> tuple[Fraction, Fraction, Fraction]:
+        sag = Fraction((right - left) ** 2, 4)
+        error = max(abs(share), 1 - share) * sag
+        return Fraction(left + right), -left * right - share * sag, error
+
+    return line
+
+
+def _only_intercept(share: Fraction) -> Any:
+    def line(left: int, right: int) -> tuple[Fraction, Fraction, Fraction]:
+        slope, intercept, _ = _chord_lowered(share)(left, right)
+        return slope, intercept, _best_line(left, right)[2]
+
+    return line
+
+
+_best_line = _chord_lowered(Fraction(1, 2))
+
+best_line = Value(
+    id="best_line",
+    title="The best line on another interval",
+    points=2,
+    answer="best_slope, best_intercept, best_error",
+    draw=_interval,
+    truth=_best_line,
+    hints=[
+        "Start from the chord: the line through the two ends of the parabola on this interval.",
+        "The chord's gap is 0 at both ends. What is it at the midpoint?",
+        "Lower the chord until the gap at the ends is as large as the gap at the midpoint.",
+    ],
+    mistakes=[
+        Mistake(
+            "chord",
+            "That is the chord. It never goes below the parabola, so it can be improved.",
+            _only_intercept(Fraction(0)),
+        ),
+        Mistake(
+            "tangent",
+            "That line touches the parabola and never goes above it. You lowered the chord too "
+            "far.",
+            _only_intercept(Fraction(1)),
+        ),
+        Mistake(
+            "chord raised",
+            "You moved the chord up. It already lies above the parabola.",
+            _only_intercept(Fraction(-1, 2)),
+        ),
+        Mistake(
+            "error of the chord",
+            "That error belongs to the chord, whose gap is all on one side. The best line "
+            "shares it out.",
+            lambda left, right: (*_best_line(left, right)[:2], 2 * _best_line(left, right)[2]),
+        ),
+    ],
+    takeaway="The error depends on the length of the interval, and not on where it lies.",
+)
+
+
+def _hinge(direction: int, bend: float, slope: float = 1, height: float = 0) -> Network:
+    return Network([[[direction]], [[slope]]], [[-direction * bend], [height]])
+
+
+def _judge_unit(unit: Any, scale: int, left: int) -> str:
+    net = network(unit, "unit")
+    if net.architecture.widths != (1, 1, 1):
+        raise Wrong(f"`unit` should have the widths 1-1-1, but has {net.architecture}.")
+    g = PiecewiseLinear.from_network(net, (left, 0))
+    error = scale * square_error(PiecewiseLinear(g.knots, [y / scale for y in g.values]), (left, 0))
+    found = f"Its error is {float(error):.6g}"
+    excess = error / Fraction(scale * left**2, 18) - 1
+    if excess <= _ROUNDING:
+        return f"{found}, and no network with one unit does better."
+    if excess < 0.02:
+        raise Wrong(f"{found}, which is very nearly the best. Did you round a fraction?")
+    if g.pieces == 1:
+        mistake = "no bend"
+    elif g.slopes[0] == 0:
+        mistake = "flat on the steep side"
+    elif not math.isclose(g.knots[1], left / 3, rel_tol=0.02):
+        mistake = "bend misplaced"
+    elif not math.isclose(g.slopes[0], 4 * scale * left / 3, rel_tol=0.02):
+        mistake = "slope"
+    else:
+        mistake = "height"
+    raise Wrong(f"{found}, and one unit can do better.", mistake)
+
+
+best_unit = Witness(
+    id="best_unit",
+    title="The best unit for another parabola",
+    points=3,
+    answer="unit",
+    draw=lambda draw: {"scale": draw.integer(2, 5), "left": -draw.integer(2, 9)},
+    judge=_judge_unit,
+    hints=[
+        "This is the problem that we solved, mirrored and stretched. At which end is the "
+        "target nearly flat?",
+        "Put $u = x /$ `left`, which runs over $[0, 1]$. Write the target as a multiple of $u^2$.",
+        "Take that multiple of $\\frac1{18} + \\frac43 \\sigma(u - \\frac13)$, and write $u$ in "
+        "terms of $x$ again.",
+    ],
+    mistakes=[
+        Mistake(
+            "no bend",
+            "Your network has no bend inside the domain. $\\sigma(wx + b)$ bends at $x = -b/w$.",
+            lambda scale, left: _hinge(1, -left / 3),
+        ),
+        Mistake(
+            "flat on the steep side",
+            "Your unit is off at the left end, where the target is steepest. The sign of its "
+            "first weight decides which side is flat.",
+            lambda scale, left: _hinge(1, left / 3),
+        ),
+        Mistake(
+            "bend misplaced",
+            "The flat piece is on the correct side, but the bend is misplaced. What share of "
+            "the interval did the flat piece get on $[0, 1]$?",
+            lambda scale, left: _hinge(-1, left / 2),
+        ),
+        Mistake(
+            "slope",
+            "The bend is in the right place. The sloping piece should be parallel to the "
+            "target's chord over that piece.",
+            lambda scale, left: _hinge(-1, left / 3, 4 / 3),
+        ),
+        Mistake(
+            "height",
+            "The bend and the slope are right. Now set the output bias so that the gap is "
+            "shared equally between the two sides.",
+            lambda scale, left: _hinge(-1, left / 3, -4 * scale * left / 3),
+        ),
+    ],
+    takeaway="Stretching the domain by $h$ multiplies the best error by $h^2$.",
+)
