@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from course_lib.networks import Network, PiecewiseLinear
-from course_lib.networks.piecewise import interval_ends, as_piecewise
+from course_lib.networks.piecewise import as_piecewise, interval_ends
 
 
 def square_error(f: Network | PiecewiseLinear, interval: tuple[Any, Any] = (0, 1)) -> Fraction:
