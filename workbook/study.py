@@ -61,7 +61,8 @@ def open_jupyterlab(folder: Path, browser: bool, port: int) -> int:
         "--ServerApp.ip=127.0.0.1",
         f"--ServerApp.port={port}",
         f"--LabApp.default_url=/lab/tree/{start}",
-        "--LabApp.news_url=None",  # no pop-up over the first lesson
+        # No news pop-up over the first lesson, and none of the instructor's buttons.
+        f"--LabApp.app_settings_dir={Path(__file__).with_name('lab_settings')}",
         *([] if browser else ["--no-browser"]),
         *(["--allow-root"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),
     ]

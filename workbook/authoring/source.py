@@ -38,7 +38,9 @@ def source_notebook(lesson: Lesson, text: str) -> NotebookNode:
         elif cell.cell_type == "code":
             cells.append(_code(cell.source, "demo"))
         else:
-            cells.append(new_markdown_cell(_with_headings(lesson, cell.source)))
+            # JupyterLab leaves no gap below a folded answer, unless the cell ends there.
+            parts = re.split(r"(?<=</details>)\n+", _with_headings(lesson, cell.source))
+            cells += [new_markdown_cell(part) for part in parts if part]
     _assign_ids(cells)
     metadata = {
         "kernelspec": _KERNEL,
