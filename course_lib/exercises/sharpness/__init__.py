@@ -1,0 +1,89 @@
+"""Lesson 6: the lemma is sharp, and better grids gain little."""
+
+from course_lib.checking import Lesson, Mistake, Value, Written
+from course_lib.exercises.sharpness import duplicates, grids, worst_case
+
+share_of_logarithm = Value(
+    id="share_of_logarithm",
+    title="What does halving buy?",
+    points=1,
+    answer="share_saved",
+    truth=0.05,
+    hints=[
+        "Write the logarithm of each grid's size as a multiple of $\\ln 2$.",
+        "The size is $m^P$, so its logarithm is $P \\ln m$. Midpoints halve $m$.",
+    ],
+    mistakes=[
+        Mistake(
+            "logarithm halved",
+            "It is the number of cells on an axis that halves. What does that do to its logarithm?",
+            0.5,
+        ),
+        Mistake("what remains", "That is the share that remains. How much is saved?", 0.95),
+        Mistake(
+            "share of the size",
+            "The size does fall by almost all of itself. The question is about its logarithm.",
+            1.0,
+        ),
+        Mistake("per cent", "Give it as a fraction between 0 and 1, not in per cent.", 5.0),
+    ],
+    takeaway="A factor of $2^{1000}$ in the size is a small correction to the logarithm.",
+)
+
+_CLAIMS = {"a": False, "b": False, "c": False, "d": True, "e": False, "f": True}
+
+what_sharp_means = Value(
+    id="what_sharp_means",
+    title="What does sharp mean?",
+    points=1,
+    answer="claims",
+    truth=_CLAIMS,
+    hints=[
+        "For (a) and (b), think of the chord and the tangent.",
+        "For (c) to (f), ask which networks and inputs each statement speaks of: all, or some?",
+    ],
+    mistakes=[
+        Mistake(name, f"Look again at ({letter}). {why}", _CLAIMS | {letter: not _CLAIMS[letter]})
+        for name, letter, why in [
+            ("smaller constant", "a", "What happens to the chord's slope as $\\delta$ shrinks?"),
+            ("attained", "b", "Can a chord of a strictly convex curve be as steep as the tangent?"),
+            ("sampling trusted", "c", "A cover must serve the networks that no trial drew."),
+            ("smaller domain", "d", "Can taking inputs away raise a maximum over the inputs?"),
+            ("sharp theorem", "e", "The lemma is tight at a corner. What about all other cells?"),
+            ("duplicates matter", "f", "Does dropping a second copy change the set of functions?"),
+        ]
+    ],
+)
+
+where_is_the_slack = Written(
+    id="where_is_the_slack",
+    title="Where is the slack?",
+    points=3,
+    companion="what_sharp_means",
+    hints=[
+        "Is the lemma about a typical pair of networks, or about every pair? Which pair is worst?",
+        "What does a grid do with two networks whose parameters are far apart, but whose "
+        "functions are close?",
+    ],
+)
+
+lesson = Lesson(
+    "06_sharpness",
+    "Sharpness",
+    90,
+    [
+        worst_case.hunt,
+        worst_case.largest_by_hand,
+        worst_case.write_largest_change,
+        worst_case.beat_the_corner,
+        grids.midpoints_by_hand,
+        grids.mend_sensitivities,
+        grids.best_per_layer,
+        grids.trim_a_grid,
+        duplicates.find_a_twin,
+        duplicates.count_functions,
+        share_of_logarithm,
+        what_sharp_means,
+        where_is_the_slack,
+    ],
+)
