@@ -1,0 +1,167 @@
+"""Choosing a width or a rung, and reading the result honestly."""
+
+import math
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from course_lib import theory
+from course_lib.checking import Draw, Function, Mistake, Value, Written
+from course_lib.exercises.generalisation.risk import ETAS
+from course_lib.numbers import Floats
+from course_lib.theory.audit import rung
+from course_lib.theory.generalisation import trade_off
+
+
+def _chosen(n: int, widths: range = range(1, 31), gaps: int = 2, B: int = 2) -> tuple[int, float]:
+    errors = {W: trade_off(W, n, B) for W in widths}
+    totals = {W: first + second * gaps / 2 for W, (first, second) in errors.items()}
+    best = min(totals, key=totals.__getitem__)
+    return best, totals[best]
+
+
+choose_width = Value(
+    id="choose_width",
+    title="Spend the budget",
+    points=2,
+    answer="best_width, guarantee",
+    draw=lambda draw: {"n": draw.integer(2, 9) * 10 ** draw.integer(5, 7)},
+    truth=_chosen,
+    tolerance=1e-5,
+    hints=[
+        "Write a function from $W$ to the guarantee, and try all thirty widths.",
+        "`BoundedClass(Architecture([1, W, 1]), B=2, R=1).log_covering_bound(1e-5)` is the "
+        "`log_N` that `deviation_bound` needs.",
+        "`min(range(1, 31), key=your_function)` returns the width with the least value.",
+    ],
+    mistakes=[
+        Mistake(
+            "gap paid once",
+            "You added the bound on $G$ once. The proof crosses between risk and empirical risk "
+            "for $\\hat f$, and again for $f^*$.",
+            lambda n: _chosen(n, gaps=1),
+        ),
+        Mistake(
+            "widest",
+            "The widest class approximates best, but look at what its cover costs.",
+            lambda n: _chosen(n, widths=range(30, 31)),
+        ),
+        Mistake(
+            "cube too small",
+            "These numbers belong to $B = 1$. This section works in a larger cube.",
+            lambda n: _chosen(n, widths=range(2, 31), B=1),
+        ),
+    ],
+)
+
+
+def _trained_arrays(draw: Draw) -> tuple[list[Floats], list[Floats], float]:
+    widths, size = [*draw.integers(1, 3, count=2), 1], draw.choice([0.4, 2.5, 5, 10, 40])
+    weights = [draw.array(-size, size, d_out, d_in) for d_in, d_out in pairwise(widths)]
+    return weights, [draw.array(-size, size, d) for d in widths[1:]], draw.choice(ETAS)
+
+
+def _largest(arrays: list[Floats], size: Any = np.abs) -> float:
+    return max(float(size(array).max()) for array in arrays)
+
+
+def _bottomless(weights: list[Floats], biases: list[Floats], eta: float) -> tuple[float, float]:
+    B = 2.0 ** math.ceil(math.log2(_largest(weights + biases)))
+    return B, eta / (2 * B)
+
+
+pick_rung = Function(
+    id="pick_rung",
+    title="Find the rung",
+    points=2,
+    answer="pick_rung",
+    truth=lambda weights, biases, eta: rung(_largest(weights + biases), eta),
+    examples=[
+        ([np.array([[weight]])], [np.array([bias])], 0.05)
+        for weight, bias in [(2.5, 0.5), (-2.5, 0.5), (0.5, 2.5), (4.0, 0.5), (0.2, 0.1)]
+    ],
+    inputs=_trained_arrays,
+    forbidden=[theory],
+    hints=[
+        "First find the largest absolute value among all the weights and biases.",
+        "Start on the lowest rung, with its share. While the network does not fit, double the "
+        "one and halve the other.",
+    ],
+    mistakes=[
+        Mistake(
+            "signs kept",
+            "A large negative parameter lies outside the cube too.",
+            lambda weights, biases, eta: rung(_largest(weights + biases, np.asarray), eta),
+        ),
+        Mistake(
+            "biases ignored",
+            "The cube bounds the biases as well as the weights.",
+            lambda weights, biases, eta: rung(_largest(weights), eta),
+        ),
+        Mistake(
+            "open cube",
+            "The cube includes its faces: a parameter equal to $B$ needs no higher rung.",
+            lambda weights, biases, eta: rung(_largest(weights + biases) + 1e-9, eta),
+        ),
+        Mistake(
+            "shares too large",
+            "Your shares add up to $2\\eta$. What does the lowest rung get?",
+            lambda weights, biases, eta: rung(_largest(weights + biases), 2 * eta),
+        ),
+        Mistake(
+            "no lowest rung",
+            "The ladder starts at 1. Rungs below it would need shares, and none is left.",
+            _bottomless,
+        ),
+    ],
+)
+
+
+why_uniform = Written(
+    id="why_uniform",
+    title="Why one function is not enough",
+    points=3,
+    companion="fool_the_sample",
+    hints=[
+        "Which came first, the function or the sample? What does Hoeffding's inequality ask?",
+        "Why can you not take a union bound over all of $F_B$? What can you take one over?",
+    ],
+)
+
+_CLAIMS = {"a": False, "b": True, "c": False, "d": False, "e": True, "f": False, "g": False}
+_MISREADINGS = {
+    "a": ("large bound, large gap", "Can an upper bound show that something is large?"),
+    "b": ("training matters", "Where does the proof mention training?"),
+    "c": ("small gap, small risk", "What is $G$ for a class that holds one bad function?"),
+    "d": ("nonzeros for slots", "Did you know before sampling which slots would be nonzero?"),
+    "e": ("radius is cheating", "Does the bound depend on which points were drawn?"),
+    "f": ("copies as points", "Is a copy independent of its original?"),
+    "g": ("B read off", "Which cover does that $B$ give, and was it fixed before sampling?"),
+}
+
+read_the_bound = Value(
+    id="read_the_bound",
+    title="What does the bound say?",
+    points=2,
+    answer="claims",
+    truth=_CLAIMS,
+    hints=[
+        "For each choice that a claim makes, ask whether you could make it before the sample.",
+        "The theorem gives an upper bound, and it bounds a difference of two risks.",
+    ],
+    mistakes=[
+        Mistake(name, f"Look again at ({letter}). {nudge}", _CLAIMS | {letter: not _CLAIMS[letter]})
+        for letter, (name, nudge) in _MISREADINGS.items()
+    ],
+)
+
+honest_reading = Written(
+    id="honest_reading",
+    title="Review a claim",
+    points=3,
+    companion="read_the_bound",
+    hints=[
+        "Take the claim in three parts: where $B$ came from, what 0.2 bounds, and what 95% is of.",
+    ],
+)
