@@ -68,10 +68,12 @@ def class_list(course: Course, assignment: str) -> list[Member]:
         present.append(member)
     if not present:
         raise WorkbookError(f"Nobody has handed in {assignment}. Run `workbook collect` first.")
-    _flag_keys(present)
     if (roster := roster_file(course, assignment)).exists():
-        return present + _apply_roster(present, read_gradebook(roster))
-    return present + _without_old_participants(course, assignment, present, absent)
+        absent = _apply_roster(present, read_gradebook(roster))
+    else:
+        absent = _without_old_participants(course, assignment, present, absent)
+    _flag_keys(present)
+    return present + absent
 
 
 def verdict(mark: Mark) -> str:

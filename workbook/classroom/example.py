@@ -47,7 +47,7 @@ class Synthetic:
 
     @property
     def name(self) -> str:
-        return f"Synthetic {self.student}"
+        return f"Synthetic student {int(self.student) - FIRST_ID + 1}"
 
     def notebook(self, lesson_id: str) -> bytes:
         return nbformat.writes(answered(lesson_id, self.key, self.answers)).encode()
@@ -66,7 +66,7 @@ def synthetic_class(lesson_id: str, size: int) -> list[Synthetic]:
         for name, exercise in exercises.items():
             if not isinstance(exercise, Autograded):
                 answers |= {name: WRITTEN_ANSWER} if writes else {}
-            elif chance.random() > weakness * (0.2 + difficulty[name]):
+            elif chance.random() > weakness * (0.4 + difficulty[name]):
                 answers[name] = model[name]
             elif mistaken[name] and chance.random() < 0.8:
                 known = list(mistaken[name])
@@ -99,10 +99,7 @@ def canvas_gradebook(students: list[Synthetic], title: str) -> bytes:
         [
             ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title, "Current Score"],
             ["    Points Possible", "", "", "", "", "10.00", "(read only)"],
-            *(
-                [f"{one.student}, Synthetic", one.student, "", "", "Example", "", ""]
-                for one in students
-            ),
+            *([one.name, one.student, "", "", "Example", "", ""] for one in students),
         ]
     )
     return text.getvalue().encode()

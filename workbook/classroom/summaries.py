@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from workbook.classroom.collecting.collect import Change, Fate, Summary
 from workbook.classroom.lms.fill import Filled
@@ -53,7 +54,7 @@ def collection(summary: Summary, complete: bool = False) -> str:
 def filling(filled: Filled) -> str:
     lines = [
         *section("Changed", filled.changed),
-        *section("Left as it was", filled.left_alone),
+        *chain(*(section(f"Left as it was, {why}", who) for why, who in filled.left_alone.items())),
         *section("In the gradebook, with no hand-in", filled.no_hand_in),
         *section("Handed in, with no row in the gradebook", filled.no_row),
         *section("Late", filled.late),

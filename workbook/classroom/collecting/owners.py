@@ -79,8 +79,8 @@ def _canvas(files: Sequence[Parts]) -> dict[Parts, Owner]:
     sizes = [_sizes(owner) for owner in sure if owner.file_id and owner.student.isdigit()]
     typical = [statistics.median(column) for column in zip(*sizes, strict=True)]
 
-    def strangeness(owner: Owner) -> tuple[bool, float]:
-        return not owner.late, math.dist(_sizes(owner), typical) if typical else 0
+    def strangeness(owner: Owner) -> float:
+        return math.dist(_sizes(owner), typical) if typical else len(owner.student) < 3
 
     owners = {
         parts: min(found, key=strangeness) if len(found) > 1 else found[0]

@@ -19,7 +19,7 @@ class Filled:
 
     written: int = 0
     changed: list[str] = field(default_factory=list)
-    left_alone: list[str] = field(default_factory=list)
+    left_alone: dict[str, list[str]] = field(default_factory=dict)  # by the reason
     no_hand_in: list[str] = field(default_factory=list)
     no_row: list[str] = field(default_factory=list)
     late: list[str] = field(default_factory=list)
@@ -51,7 +51,7 @@ def fill(gradebook: LmsGradebook, column: int, members: list[Member]) -> Filled:
             filled.late.append(label)
         before = person.row[column]
         if why := _reason_to_leave(member, person, before):
-            filled.left_alone.append(f"{label}: {why}")
+            filled.left_alone.setdefault(why, []).append(label)
             continue
         maximum = _maximum(gradebook, person, column)
         share = Decimal(str(member.result.score)) / Decimal(str(member.result.max_score))
@@ -69,7 +69,7 @@ def fill(gradebook: LmsGradebook, column: int, members: list[Member]) -> Filled:
 
 def _reason_to_leave(member: Member, person: Person, grade: str) -> str:
     if member.result.status is not Status.GRADED:
-        return f"{member.result.status}. {member.result.cause}".strip()
+        return member.result.status.value
     if not member.result.max_score:
         return "the assignment has no points"
     if person.locked:

@@ -150,8 +150,7 @@ def _before_a_maximum(rows: list[Row]) -> list[int]:
 def _check_rows(gradebook: LmsGradebook) -> None:
     """A shifted row would put a mark into the wrong column."""
     width = len(gradebook.header.cells)
-    for person in gradebook.people:
-        row = person.row
+    for row in gradebook.rows[gradebook.rows.index(gradebook.header) :]:
         if any(cell.strip() for cell in row.cells[width:]) or row.text.count('"') % 2:
             raise WorkbookError(
                 f"Line {row.line} of {gradebook.path} does not fit the header's {width} columns. "

@@ -2,13 +2,13 @@
 
 import statistics
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbook.classroom.class_list import Member, verdict
 from workbook.classroom.course import Course
 from workbook.classroom.pages.markup import points, render
-from workbook.classroom.pages.titles import read_titles
+from workbook.classroom.pages.titles import Titles, read_titles
 from workbook.classroom.record import Mark, Status
 
 STRUGGLING_BELOW = 0.5
@@ -21,45 +21,63 @@ class Exercise:
     marks: list[Mark]
 
     @property
-    def marked(self) -> list[Mark]:
-        return [mark for mark in self.marks if mark.score is not None and not mark.held]
-
-    @property
     def share(self) -> float | None:
-        possible = sum(mark.max_score for mark in self.marked)
-        return sum(mark.score or 0 for mark in self.marked) / possible if possible else None
+        """None while many wait: blank answers are marked at once, and would speak for the class."""
+        return None if 10 * self.tally["waiting"] > len(self.marks) else share_earned(self.marks)
 
     @property
     def tally(self) -> Counter[str]:
         return Counter(map(verdict, self.marks))
 
 
-def share_so_far(member: Member) -> float | None:
+@dataclass
+class Mistake:
+    """A named mistake, which several exercises may look for."""
+
+    first: Mark
+    students: set[str] = field(default_factory=set)
+    exercises: Counter[str] = field(default_factory=Counter)
+
+
+def share_earned(marks: list[Mark]) -> float | None:
     """Of the points already marked, so that an unmarked answer does not count as a wrong one."""
-    return Exercise(member.result.marks).share
+    marked = [mark for mark in marks if verdict(mark) != "waiting"]
+    possible = sum(mark.max_score for mark in marked)
+    return sum(mark.score or 0 for mark in marked) / possible if possible else None
+
+
+def named_mistakes(members: list[Member], titles: Titles) -> list[Mistake]:
+    found: dict[tuple[str, str], Mistake] = {}
+    for member in members:
+        for mark in member.result.marks:
+            if mark.mistake:
+                mistake = found.setdefault(
+                    (mark.mistake, titles.mistake_message(mark)), Mistake(mark)
+                )
+                mistake.students.add(member.student)
+                mistake.exercises[f"{titles.number(mark)} {titles.exercise(mark)}"] += 1
+    return sorted(found.values(), key=lambda mistake: -len(mistake.students))
 
 
 def write_report(course: Course, assignment: str, members: list[Member]) -> Path:
-    by_cell, by_mistake = defaultdict(list), defaultdict(list)
+    titles, by_cell = read_titles(course, assignment), defaultdict(list)
     for mark in (mark for member in members for mark in member.result.marks):
         by_cell[mark.notebook, mark.cell].append(mark)
-        if mark.mistake:
-            by_mistake[mark.notebook, mark.cell, mark.mistake].append(mark)
     exercises = [Exercise(marks) for marks in by_cell.values()]
-    shares = [share for member in members if (share := share_so_far(member)) is not None]
+    shares = [share for m in members if (share := share_earned(m.result.marks)) is not None]
     tenths = Counter(min(9, int(round(10 * share, 9))) for share in shares)
 
     path = course.root / "reports" / f"{assignment}.html"
     path.parent.mkdir(exist_ok=True)
     page = render(
         "report.html",
-        titles=read_titles(course, assignment),
+        titles=titles,
         statuses=[(one, sum(m.result.status is one for m in members)) for one in Status],
         median=statistics.median(shares) if shares else None,
         mean=statistics.fmean(shares) if shares else None,
         histogram=[tenths[tenth] for tenth in range(10)],
         exercises=sorted(exercises, key=lambda one: (one.share is None, one.share)),
-        mistakes=sorted(by_mistake.values(), key=len, reverse=True),
+        mistakes=named_mistakes(members, titles),
         attention=attention(members),
     )
     path.write_bytes(page)
@@ -80,7 +98,7 @@ def attention(members: list[Member]) -> dict[str, list[tuple[Member, str]]]:
     ]
     by_status = {Status.NOT_GRADABLE: not_gradable, Status.STALE: stale, Status.MISSING: missing}
     for member in members:
-        result, share = member.result, share_so_far(member)
+        result, share = member.result, share_earned(member.result.marks)
         if result.status in by_status:
             headings[by_status[result.status]].append((member, result.cause))
         if share is not None and share < STRUGGLING_BELOW:
