@@ -1,0 +1,349 @@
+"""The networks that the learner builds. Each is judged by its exact error, whatever its design."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from course_lib import Network, PiecewiseLinear, sup_distance
+from course_lib.checking import Builder, Mistake, Witness, Wrong
+from course_lib.exercises.reading import network
+from course_lib.theory import depth
+from course_lib.theory.approximation import square_error
+
+_UNIT_INTERVAL = (0, 1)
+_MOST_SLOTS, _MOST_KNOTS = 150, 10_000  # Yarotsky's design stays within both
+_ROUNDING = Fraction(1, 10**6)  # as a share of the error allowed, so that 1/3 may be a float
+
+
+def _read(answer: Any, name: str) -> tuple[Network, PiecewiseLinear]:
+    net = network(answer, name)
+    shape = net.architecture
+    if shape.widths[0] != 1 or shape.widths[-1] != 1:
+        raise Wrong(f"`{name}` is {shape}, but should have one input and one output.")
+    if shape.slots > _MOST_SLOTS:
+        raise Wrong(f"`{name}` has {shape.slots:,} slots. This check takes at most {_MOST_SLOTS}.")
+    with suppress(ValueError):  # the library has a limit on knots too
+        if len((f := _graph(net)).knots) <= _MOST_KNOTS:
+            return net, f
+    raise Wrong(f"`{name}` has over {_MOST_KNOTS:,} knots, which is more than this check takes.")
+
+
+def _graph(net: Network) -> PiecewiseLinear:
+    return PiecewiseLinear.from_network(net, _UNIT_INTERVAL)
+
+
+def _raised(f: PiecewiseLinear, amount: Fraction) -> PiecewiseLinear:
+    return PiecewiseLinear(f.knots, (y + amount for y in f.values))
+
+
+def _error_at_best_height(f: PiecewiseLinear) -> Fraction:
+    """The error for x² that a better output bias alone could reach."""
+    error = square_error(f)
+    # Moved clear of x², the graph shows how far it strayed on one side only.
+    above, below = (square_error(_raised(f, shift)) - error for shift in (error, -error))
+    return (above + below) / 2
+
+
+def _lookalike(f: PiecewiseLinear, known: dict[str, PiecewiseLinear]) -> str | None:
+    """The name of the first known graph that is f, give or take its height."""
+    for name, g in known.items():
+        if sup_distance(f, _raised(g, f(0) - g(0)), _UNIT_INTERVAL) <= _ROUNDING:
+            return name
+    return None
+
+
+def _one_in(error: Fraction) -> str:
+    """Small errors are easiest to compare as 1/n."""
+    if error < Fraction(1, 10):
+        return f"1/{float(1 / error):.8g}"
+    return f"{float(error):.4g}" if error < 10**6 else "over a million"
+
+
+def _miss(error: Fraction, goal: Fraction) -> str | None:
+    if error <= goal * (1 + _ROUNDING):
+        return None
+    return f"Its error is {_one_in(error)}, and the goal is {goal}."
+
+
+def _diagnosis(miss: str, call: str, f: PiecewiseLinear, mistake: str | None) -> Wrong:
+    if mistake:
+        return Wrong(miss, mistake)
+    return Wrong(
+        f"{miss} It has {f.pieces} piece(s). `figures.graph({call})` shows where it strays."
+    )
+
+
+def _hinges(kinks: Any, weights: Any) -> Network:
+    return Network([np.ones((len(kinks), 1)), [weights]], [-kinks, [0]])
+
+
+def _shallow_chords(width: int, growth: int = 0) -> Network:
+    """Chords that start flat. With `growth` = 1, each unit is weighted by its piece's slope."""
+    h, i = 2 / (2 * width + 1), np.arange(width)
+    return _hinges((i + 0.5) * h, 2 * h * (1 + growth * i))
+
+
+def _equal_chords(width: int) -> Network:
+    i = np.arange(width)
+    return _hinges(i / width, np.where(i, 2, 1) / width)
+
+
+def _judge_shallow(answer: Any, width: int) -> str:
+    call = f"shallow_square({width})"
+    net, f = _read(answer, call)
+    shape, goal = net.architecture, depth.best_shallow_error(width)
+    if shape.hidden_layers != 1 or shape.widths[1] > width:
+        raise Wrong(f"Your network is {shape}, but should be 1-{width}-1.")
+    if miss := _miss(square_error(f), goal):
+        if not _miss(_error_at_best_height(f), goal):
+            raise Wrong(miss, "wrong height")
+        lengths = np.diff(np.array(f.knots))
+        if len(lengths) > 1 and max(lengths) - min(lengths) <= _ROUNDING:
+            raise Wrong(miss, "equal pieces")
+        known = {"slopes for changes": _graph(_shallow_chords(width, growth=1))}
+        raise _diagnosis(miss, call, f, _lookalike(f, known))
+    return f"For example, at width {width} your error is {goal}."
+
+
+_WRONG_HEIGHT = (
+    "The shape is good, but it sits at the wrong height. Set the output bias so that the graph "
+    "strays equally far above and below $x^2$."
+)
+
+best_shallow = Builder(
+    id="best_shallow",
+    title="The best shallow network",
+    points=3,
+    answer="shallow_square",
+    judge=_judge_shallow,
+    examples=[(2,), (1,), (3,)],
+    inputs=lambda draw: (draw.integer(4, 40),),
+    cases=6,
+    forbidden=[depth],
+    hints=[
+        "Use one unit $\\sigma(x - t)$ for each bend $t$. Its output weight is the *change* of "
+        "slope there. Left of the first bend all units are off, and only the output bias is left.",
+        "The chord from $a$ to $b$ has slope $a + b$. So the slopes are $0, 2h, 4h, \\dots$",
+        "The bends are at `(np.arange(W) + 0.5) * h`. The flat chord has height $(h/2)^2$ before "
+        "you lower it by $h^2/8$.",
+    ],
+    mistakes=[
+        Mistake("wrong height", _WRONG_HEIGHT, _shallow_chords),
+        Mistake(
+            "equal pieces",
+            "Your pieces are all equally long. The flat piece at the start can afford only half "
+            "the length of the others.",
+            _equal_chords,
+        ),
+        Mistake(
+            "slopes for changes",
+            "You gave each unit the whole slope of its piece. The earlier units are still on, so "
+            "it should add only the change of slope.",
+            lambda width: _shallow_chords(width, growth=1),
+        ),
+    ],
+    takeaway="By the theorem, no training run will ever improve on it.",
+)
+
+
+def _folds(k: int, down: int = -4, between: Callable[[Any], Any] = np.asarray) -> Network:
+    row = [2, down]
+    return Network([[[1], [1]], *[between([row, row])] * (k - 1), [row]], [*[[0, -0.5]] * k, [0]])
+
+
+def _separate_tents(k: int) -> Network:
+    tent = _folds(1)
+    return Network(tent.weights * k, tent.biases * k)
+
+
+def _judge_sawtooth(answer: Any, k: int) -> str:
+    net, f = _read(answer, f"sawtooth({k})")
+    shape, target = net.architecture, depth.sawtooth_graph(k)
+    worst = max(f.knots + target.knots, key=lambda x: abs(f(x) - target(x)))
+    if abs(f(worst) - target(worst)) > _ROUNDING:
+        known = {
+            "one fold too many": depth.sawtooth_graph(k + 1),
+            "no way down": _graph(_folds(k, down=-2)),
+        }
+        if k > 1:
+            known["transposed"] = _graph(_folds(k, between=np.transpose))
+        raise Wrong(
+            f"At $x = {float(worst):.6g}$ your network gives {float(f(worst)):.6g}, "
+            f"and $T^{{{k}}}$ is {float(target(worst)):.6g}.",
+            _lookalike(f, known),
+        )
+    allowed = depth.sawtooth_architecture(k).slots
+    if shape.slots > allowed:
+        raise Wrong(
+            f"That is $T^{{{k}}}$, but {shape} has {shape.slots} slots, and {allowed} are allowed.",
+            "maps not merged" if 1 in shape.widths[1:-1] else None,
+        )
+    return f"For example, at $k = {k}$ you drew {2**k:,} pieces with {shape.slots} slots."
+
+
+build_sawtooth = Builder(
+    id="build_sawtooth",
+    title="Build the sawtooth",
+    points=2,
+    answer="sawtooth",
+    judge=_judge_sawtooth,
+    examples=[(1,), (2,)],
+    inputs=lambda draw: (draw.integer(3, 10),),
+    cases=4,
+    forbidden=[depth],
+    hints=[
+        "Each hidden layer holds $\\sigma(t)$ and $\\sigma(t - 1/2)$, where $t$ is the result of "
+        "the tents so far. In the first layer, $t = x$.",
+        "If one layer holds $(u, v)$, the next $t$ is $2u - 4v$. Both units of the next layer "
+        "receive that same $t$. They differ only in their biases.",
+        "You need a $2 \\times 1$ matrix, then $k - 1$ copies of a $2 \\times 2$ matrix with two "
+        "equal rows, and then that row alone.",
+    ],
+    mistakes=[
+        Mistake(
+            "maps not merged",
+            "A layer of one unit between two tents is wasted. Merge the affine map that ends one "
+            "tent with the one that starts the next.",
+            _separate_tents,
+        ),
+        Mistake(
+            "no way down",
+            "Your tent goes up and stays there. Its slope must change from $2$ to $-2$.",
+            lambda k: _folds(k, down=-2),
+        ),
+        Mistake(
+            "transposed",
+            "The matrix between two hidden layers is transposed. Each *row* holds the weights of "
+            "one unit.",
+            lambda k: _folds(k, between=np.transpose),
+        ),
+        Mistake(
+            "one fold too many",
+            "You applied the tent once too often. Between $k$ hidden layers lie only $k - 1$ maps.",
+            lambda k: _folds(k + 1),
+        ),
+    ],
+)
+
+
+def _sum_of_teeth(m: int, shrink: int = 4, sign: int = 1, late: int = 0) -> Network:
+    """x - sign * (the sum of T^s / shrink^(s - late)), not lowered."""
+    tent = np.array([2, -4, 0])
+    sums = [[0, 0, 1] - sign * tent / shrink ** (s - late) for s in range(1, m + 1)]
+    between = [[tent, tent, row] for row in sums[:-1]]
+    return Network([np.ones((3, 1)), *between, sums[-1:]], [*[[0, -0.5, 0]] * m, [0]])
+
+
+_WRONG_SUMS: dict[str, tuple[str, Callable[[int], Network]]] = {
+    "teeth added": (
+        "You added the teeth. Chords lie above the parabola, so each correction goes down.",
+        lambda m: _sum_of_teeth(m, sign=-1),
+    ),
+    "teeth halved": (
+        "Your teeth halve in height at each step. Their width halves, but the gap under a chord "
+        "goes with the *square* of its length.",
+        lambda m: _sum_of_teeth(m, shrink=2),
+    ),
+    "counted from 0": (
+        "Each tooth is four times too tall. The first term is $T(x)/4$: does your loop count "
+        "from 0?",
+        lambda m: _sum_of_teeth(m, late=1),
+    ),
+}
+
+
+def _judge_yarotsky(answer: Any, m: int) -> str:
+    call = f"yarotsky({m})"
+    net, f = _read(answer, call)
+    shape, error, goal = net.architecture, square_error(f), depth.yarotsky_error(m)
+    if miss := _miss(error, goal):
+        if not _miss(_error_at_best_height(f), goal):
+            raise Wrong(miss, "wrong height")
+        known = {name: _graph(build(m)) for name, (_, build) in _WRONG_SUMS.items()}
+        raise _diagnosis(miss, call, f, _lookalike(f, known))
+    allowed = depth.yarotsky_architecture(m).slots
+    if shape.slots > allowed:
+        raise Wrong(f"The error is small enough, but {shape} has over {allowed} slots.")
+    return f"For example, at $m = {m}$ you reach {_one_in(error)} with {shape.slots} slots."
+
+
+build_yarotsky = Builder(
+    id="build_yarotsky",
+    title="Build Yarotsky's network",
+    points=3,
+    answer="yarotsky",
+    judge=_judge_yarotsky,
+    examples=[(1,), (2,)],
+    inputs=lambda draw: (draw.integer(3, 10),),
+    cases=4,
+    forbidden=[depth],
+    hints=[
+        "Do $m = 1$ first. All three units receive $x$, and the output is $f_1$, lowered.",
+        "Call the units of layer $s$ $(u, v, c)$. Then $T^s = 2u - 4v$ and "
+        "$f_s = c - (2u - 4v)/4^s$. Write each as a row of three weights.",
+        "The matrix after layer $s$ has the row for $T^s$ twice, and then the row for $f_s$. After "
+        "layer $m$ you need the row for $f_m$ alone, and the bias that lowers it.",
+    ],
+    mistakes=[
+        Mistake("wrong height", _WRONG_HEIGHT, _sum_of_teeth),
+        *(Mistake(name, message, build) for name, (message, build) in _WRONG_SUMS.items()),
+    ],
+)
+
+_SMALL_WINNER = 17
+
+
+def _judge_winner(winner: Any) -> str:
+    net, f = _read(winner, "winner")
+    shape = net.architecture
+    if shape.hidden_layers < 2:
+        raise Wrong(f"{shape} has {shape.hidden_layers} hidden layer(s).", "not deep")
+    width = depth.shallow_width(shape.slots)
+    error, rival = square_error(f), depth.best_shallow_error(width)
+    score = (
+        f"With {shape.slots} slots, your error is {_one_in(error)}. "
+        f"The best shallow network within them is 1-{width}-1, with {rival}."
+    )
+    if error < rival:
+        spare = f" A win is possible with {_SMALL_WINNER} slots." * (shape.slots > _SMALL_WINNER)
+        return f"{score} Depth wins.{spare}"
+    if _error_at_best_height(f) < rival:
+        raise Wrong(score, "wrong height")
+    if depth.best_piecewise_error(f.pieces) >= rival:
+        raise Wrong(f"{score} Yours has {f.pieces} piece(s).", "too few pieces")
+    raise Wrong(f"{score} You have enough pieces, but they must follow $x^2$ more closely.")
+
+
+beat_shallow = Witness(
+    id="beat_shallow",
+    title="Beat every shallow network",
+    points=2,
+    answer="winner",
+    judge=_judge_winner,
+    hints=[
+        "For $m = 1, 2, 3, \\dots$, list the slots and the error of Yarotsky's network, and beside "
+        "them the widest shallow network within those slots and its error.",
+        "For a smaller winner, look for waste. Two units of Yarotsky's first layer are the same, "
+        "and the last layer has two that never switch off.",
+        "Or fold just once. With $u = |x - 1/2|$ we have $x^2 = u^2 + x - 1/4$, and each unit "
+        "$\\sigma(u - t)$ in a second layer makes two bends.",
+    ],
+    mistakes=[
+        Mistake(
+            "not deep",
+            "A deep network has at least two. A shallow one can at best tie with the best of its "
+            "kind.",
+            _equal_chords(5),
+        ),
+        Mistake(
+            "too few pieces",
+            "So few pieces cannot win, wherever you put them. Get more pieces from each slot: go "
+            "deeper, or remove a wasted unit.",
+            _sum_of_teeth(2),
+        ),
+        Mistake("wrong height", _WRONG_HEIGHT, _sum_of_teeth(4)),
+    ],
+)
