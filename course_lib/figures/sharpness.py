@@ -149,7 +149,7 @@ def two_grids(eps: float) -> Picture:
     family = BoundedClass(Architecture([1, 1]), 1, 1)
     fine = family.grid_cover(eps).cells_per_axis
     coarse = better_grids.midpoint_grid(family, eps).cells[0]
-    figure, axes = canvas(2, size=(7.5, 3.9), sharey=True)
+    figure, axes = canvas(2, size=(7.5, 4.3), sharey=True)
     for ax, m, place, name in zip(
         axes, (fine, coarse), (0, 0.5), ("corners", "midpoints"), strict=True
     ):
@@ -194,7 +194,7 @@ def axis_by_axis(family: BoundedClass, eps: Any) -> Picture:
         ax.bar_label(bars, fontsize=8)
         described.append(f"{label}, with cells {cells.tolist()}")
     ax.set_xticks(range(len(s)), names)
-    ax.set(ylabel="cells on the axis")
+    ax.set(ylabel="cells on the axis", ymargin=0.1)
     ax.yaxis.get_major_locator().set_params(integer=True)
     ax.legend(loc="upper left", frameon=False)
     return Picture(figure, f"Bars for each parameter's cells. {'; '.join(described)}.")
@@ -209,9 +209,7 @@ def ladder(sizes: Mapping[str, int]) -> Picture:
     ax.set(xlim=(1, 200 * float(max(sizes.values()))), xlabel="members of the cover (log scale)")
     ax.invert_yaxis()
     listed = "; ".join(f"{name} {label}" for name, label in zip(sizes, labels, strict=True))
-    return Picture(
-        figure, f"Bars on a logarithmic axis, each a little shorter than the last: {listed}."
-    )
+    return Picture(figure, f"Bars on a logarithmic axis, one for the size of each cover: {listed}.")
 
 
 def crowd(family: BoundedClass, eps: float, count: int) -> Picture:

@@ -129,3 +129,16 @@ def test_searches_that_would_not_end_are_refused():
         per_layer_grid(bounded([1, 2, 1]), 1e-9)
     with pytest.raises(ValueError, match="must be positive"):
         per_layer_grid(bounded([1, 2, 1]), 0)
+
+
+def test_the_table_of_the_two_layers():
+    rows = [(p, math.ceil(5 / (Fraction(9, 10) - Fraction(4, p)))) for p in range(5, 100)]
+    sizes = [p**4 * q**3 for p, q in rows]
+    assert rows[2:7] == [(7, 16), (8, 13), (9, 11), (10, 10), (11, 10)]
+    assert sizes[2:7] == [9_834_496, 8_998_912, 8_732_691, 10**7, 14_641_000]
+    assert min(sizes) == per_layer_grid(bounded([1, 2, 1]), 0.9).size
+
+
+def test_the_midpoint_grid_of_a_very_deep_class():
+    cells = str(midpoint_grid(bounded([512] * 201 + [1]), 0.1).cells[0])
+    assert (len(cells), cells[:12], cells[-12:]) == (547, "339344088908", "988946424548")

@@ -111,3 +111,8 @@ def test_counts_that_would_not_end_are_refused():
         distinct_functions(MIDPOINTS, 3)
     with pytest.raises(ValueError, match="too many values"):
         distinct_units(range(1000))
+
+
+def test_the_smallest_count_by_hand():
+    # Two constants where b = -1, and two slopes at three heights where b = 1.
+    assert distinct_functions([-1, 1], width=1) == 2 + 2 * 3

@@ -50,7 +50,7 @@ what_sharp_means = Value(
             ("sampling trusted", "c", "A cover must serve the networks that no trial drew."),
             ("smaller domain", "d", "Can taking inputs away raise a maximum over the inputs?"),
             ("sharp theorem", "e", "The lemma is tight at a corner. What about all other cells?"),
-            ("duplicates matter", "f", "Does dropping a second copy change the set of functions?"),
+            ("duplicates matter", "f", "Does dropping a duplicate change the set of functions?"),
         ]
     ],
 )

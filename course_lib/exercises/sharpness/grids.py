@@ -182,8 +182,8 @@ best_per_layer = Witness(
         "first map has $W$ weights and $W$ biases, and the second $W$ weights and one bias.",
         "In the first map a bias has the sensitivity $B$ and a weight $BR$. In the second a bias "
         "has 1 and a weight $B(R + 1)$.",
-        "Loop over all pairs below 200. Keep those with $BS_1/m_1 + BS_2/m_2 \\le \\varepsilon$, "
-        "and take the one with the least $m_1^{2W} m_2^{W+1}$.",
+        "Loop over all pairs below 200. Keep those with $BS_1/p + BS_2/q \\le \\varepsilon$, "
+        "and take the one with the least $p^{2W} q^{W+1}$.",
     ],
     mistakes=[
         Mistake(

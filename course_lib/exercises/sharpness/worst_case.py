@@ -55,7 +55,7 @@ def _judge_hunt(theta: Any, moved: Any, x: list[int], B: int, delta: float, targ
     one, other = _perturbation(_HUNTED, B, delta, theta=theta, theta_moved=moved)
     change = output_change(_HUNTED, one, other, x)
     if change >= target - ROUNDING:
-        promise = delta * float(BoundedClass(Architecture(_HUNTED), B, math.hypot(*x)).C_L)
+        promise = _promised(_HUNTED, B, math.hypot(*x), delta)
         return f"The output moves by {change:.4g}, which is {change / promise:.0%} of the promise."
     (W_1, b_1), (W_2, _) = Architecture(_HUNTED).split(np.array([one, other]))
     causes = {
@@ -238,8 +238,8 @@ beat_the_corner = Witness(
     answer="before, after, at_input",
     judge=_judge_large_step,
     hints=[
-        "Step 1 reached $\\delta a + (B - \\delta) g$, where $g$ is the change in the hidden "
-        "unit. Which $g$ makes that largest now?",
+        "Step 1 reached $\\delta a + (B - \\delta) k$, where $k$ is the change in the hidden "
+        "unit. Which $k$ makes that largest now?",
         "A step of $3/2$ can turn a positive output weight into a negative one. To profit from "
         "that, the hidden units must be large in both networks.",
         "Not every parameter has to move.",
