@@ -75,6 +75,8 @@ def inert_output(output: dict[str, Any]) -> NotebookNode:
             {"output_type": "error", "ename": name, "evalue": value, "traceback": lines}
         )
     data = {kind: text_of(output["data"][kind]) for kind in TEXTS if kind in output["data"]}
+    if "text/latex" in data:
+        data.setdefault("text/markdown", data.pop("text/latex"))
     if "text/markdown" in data:
         data["text/markdown"] = inert_markdown(data["text/markdown"])
     data |= _pictures(output["data"])

@@ -189,7 +189,11 @@ def as_notebook(cells: list[Cell], metadata: NotebookNode) -> NotebookNode:
     carriers = {id(cell.slot): cell for cell in cells}
     nodes = []
     for number, cell in enumerate(cells, start=1):
-        node: dict[str, object] = {"cell_type": cell.cell_type, "id": f"cell-{number}", "metadata": {}}
+        node: dict[str, object] = {
+            "cell_type": cell.cell_type,
+            "id": f"rebuilt-{number}",
+            "metadata": {},
+        }
         if cell.slot and carriers[id(cell.slot)] is cell:
             node |= copy.deepcopy(cell.slot.cell)
         node["source"] = cell.source

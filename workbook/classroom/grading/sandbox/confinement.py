@@ -1,5 +1,6 @@
 """What a session may touch: Python, the system's programs and libraries, and its own folder."""
 
+import contextlib
 import ctypes
 import os
 import signal
@@ -40,6 +41,12 @@ class Confinement:
         self.readable = _readable([Path(path).resolve() for path in hidden])
 
     def enter(self, folder: Path) -> None:
+        import resource
+
+        # A backstop for the watcher's count. The kernel counts all of this user's threads.
+        threads = int(Path("/proc/loadavg").read_text().split()[3].partition("/")[2]) + 2000
+        with contextlib.suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_NPROC, (threads, threads))
         own = {
             folder: landlock.WRITE,
             Path(os.devnull): landlock.WRITE,

@@ -45,6 +45,7 @@ def _rules(abi: int) -> Iterator[tuple[int, str, list[tuple[int, int, int]]]]:
     yield from ((_ALLOW, name, []) for name in _ALLOWED.split())
     yield from ((_FAIL | 0, name, []) for name in _IGNORED.split())
     yield _FAIL | errno.EACCES, "socket", []
+    yield from ((_FAIL | errno.ENOTSUP, f"{form}listxattr", []) for form in ("", "l", "f"))
     # asyncio needs a connected pair. Unlike a datagram pair, it can address nothing else.
     yield _ALLOW, "socketpair", [(0, _WHOLE, socket.AF_UNIX), (1, 0xF, socket.SOCK_STREAM)]
     yield _ALLOW, "clone", [(0, _NEW_NAMESPACES, 0)]

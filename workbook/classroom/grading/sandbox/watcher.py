@@ -1,7 +1,7 @@
 """A warm process that starts one session after another and holds each to its limits.
 
 It never reads a job or a report, so a forked session inherits nothing of any notebook. The grader
-writes a line, "<folder, steps, seconds left>", and the watcher answers with how the session ended.
+writes a line, [folder, steps, seconds left], and the watcher answers with how the session ended.
 """
 
 import contextlib
@@ -150,7 +150,12 @@ class Watch:
         return members
 
     def _kill(self) -> None:
-        strays = set() if self.settings.confined else self._members()
+        strays: set[int] = set()
+        if not self.settings.confined and self.session.is_alive():
+            # Unconfined processes can leave the group, so they are listed while none is starting.
+            with contextlib.suppress(psutil.Error):
+                psutil.Process(self.session.pid).suspend()
+            strays = self._members()
         if os.name == "posix":
             with contextlib.suppress(OSError):
                 os.killpg(self.session.pid, signal.SIGKILL)

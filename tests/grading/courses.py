@@ -1,0 +1,150 @@
+"""Small synthetic courses for the grading tests."""
+
+import copy
+import json
+import subprocess
+import sys
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+
+from workbook.classroom.course import CONFIG_FILE, CONFIG_TEXT, open_course
+from workbook.classroom.grading.sandbox.confinement import what_is_missing
+from workbook.classroom.grading.whole_class import grade_class
+from workbook.classroom.record import results
+
+needs_confinement = pytest.mark.skipif(bool(what_is_missing()), reason="needs Landlock")
+
+NAME = "ps1"
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+RIGHT = {
+    "double": "def double(x):\n    return 2 * x",
+    "total": "total = sum(data)",
+    "why": "Because adding $x$ to itself doubles it.",
+}
+FULL = {"double-test": 2, "total-test": 3, "why": None}
+
+
+def labelled(cell, grade_id, points=None, solution=False):
+    cell.id = grade_id
+    cell.metadata.nbgrader = {
+        "grade_id": grade_id,
+        "grade": points is not None,
+        "solution": solution,
+        "locked": not solution,
+        "schema_version": 3,
+        **({} if points is None else {"points": points}),
+    }
+    return cell
+
+
+def answer_cell(grade_id, model):
+    source = f"### BEGIN SOLUTION\n{model}\n### END SOLUTION"
+    return labelled(new_code_cell(source), grade_id, solution=True)
+
+
+def check_cell(grade_id, source, points=1):
+    return labelled(new_code_cell(source), grade_id, points)
+
+
+def problem_set():
+    return [
+        new_markdown_cell("# Problem set 1\n\nDouble a number, then add up the data.", id="title"),
+        labelled(
+            new_code_cell(
+                "from pathlib import Path\nfrom numpy.testing import assert_equal\n"
+                "data = [int(n) for n in Path('data.txt').read_text().split()]"
+            ),
+            "setup",
+        ),
+        answer_cell("double", RIGHT["double"]),
+        check_cell(
+            "double-test",
+            "assert_equal(double(2), 4)\n"
+            "### BEGIN HIDDEN TESTS\nassert_equal(double(617), 1234)\n### END HIDDEN TESTS",
+            2,
+        ),
+        new_markdown_cell("Now the total of `data`.", id="middle"),
+        answer_cell("total", RIGHT["total"]),
+        check_cell("total-test", "assert abs(total - 6) < 1e-9", 3),
+        labelled(new_markdown_cell("The model explanation."), "why", 4, solution=True),
+    ]
+
+
+def make_course(folder, notebooks=None, settings="", stock=False):
+    """A course with the assignment ps1: as `workbook init` sets one up, or as nbgrader does."""
+    source = folder / "source" / NAME
+    source.mkdir(parents=True)
+    (source / "data.txt").write_text("1 2 3")
+    for name, cells in (notebooks or {"p1": problem_set()}).items():
+        notebook = new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
+        nbformat.write(notebook, source / f"{name}.ipynb")
+    base = "c = get_config()\n" if stock else CONFIG_TEXT.format(course_id="test")
+    (folder / CONFIG_FILE).write_text(base + settings)
+    course = open_course(folder)
+    course.generate(NAME)
+    return course
+
+
+def filled(course, name="p1", **answers):
+    """The released notebook with the right answers, but for those given."""
+    notebook = nbformat.read(course.release(NAME) / f"{name}.ipynb", as_version=4)
+    for cell in notebook.cells:
+        cell.source = (RIGHT | answers).get(cell.id, cell.source)
+    return notebook
+
+
+def hand_in(course, student, notebook, file="p1.ipynb", assignment=NAME):
+    path = course.submitted(student, assignment) / file
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(notebook if isinstance(notebook, bytes) else json.dumps(notebook).encode())
+    return path
+
+
+def place(notebook, cell_id):
+    return [cell.get("id") for cell in notebook.cells].index(cell_id)
+
+
+def cell_of(notebook, cell_id):
+    return notebook.cells[place(notebook, cell_id)]
+
+
+def pasted(cell, source=None):
+    twin = copy.deepcopy(cell)
+    twin.id, twin.source = new_code_cell().id, source or cell.source
+    return twin
+
+
+def standing(course, assignment=NAME):
+    return {result.student: result for result in results(course, assignment)}
+
+
+def graded(course, **options):
+    grade_class(course, NAME, **options)
+    return standing(course)
+
+
+def scores(result):
+    return {mark.cell: mark.score for mark in result.marks}
+
+
+def mark_of(result, cell):
+    return next(mark for mark in result.marks if mark.cell == cell)
+
+
+def printed(course, student, name="p1"):
+    """All the text that the student's cells put out."""
+    notebook = nbformat.read(course.autograded(student, NAME) / f"{name}.ipynb", as_version=4)
+    outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
+    return "".join(o.get("text", "") + "\n".join(o.get("traceback", [])) for o in outputs)
+
+
+def command(course, *arguments, program="workbook"):
+    return subprocess.run(
+        [sys.executable, "-m", program, *arguments],
+        cwd=course.root,
+        capture_output=True,
+        text=True,
+        check=False,
+    )
