@@ -75,7 +75,7 @@ loss_constants = Value(
     truth=lambda A, Y: (float((A + Y) ** 2), 2.0 * (A + Y)),
     hints=[
         "How far apart can a prediction and a label be?",
-        "$(t - y)^2 - (t' - y)^2 = (t - t')(t + t' - 2y)$. How large can the second factor be?",
+        "$(z - y)^2 - (z' - y)^2 = (z - z')(z + z' - 2y)$. How large can the second factor be?",
     ],
     mistakes=[
         Mistake(
@@ -107,7 +107,7 @@ def _risk_against_zero(f: PiecewiseLinear) -> float:
     for (x0, y0), (x1, y1) in pairwise(zip(f.knots, f.values, strict=True)):
         cuts = [(level - y0) / (y1 - y0) for level in (-1, 0, 1) if (y0 - level) * (y1 - level) < 0]
         for s, t in pairwise(sorted([Fraction(0), Fraction(1), *cuts])):
-            area += (t - s) * (x1 - x0) * min(abs(y0 + (s + t) / 2 * (y1 - y0)), 1)
+            area += (t - s) * (x1 - x0) * min(abs(y0 + (s + t) / 2 * (y1 - y0)), Fraction(1))
     return area
 
 
