@@ -1,0 +1,257 @@
+"""What packings, crowds and covers prove, in any class."""
+
+import math
+import operator
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import accumulate, combinations, pairwise, product
+from typing import Any
+
+import numpy as np
+
+from course_lib.checking import Builder, Draw, Function, Mistake, Value, Wrong
+from course_lib.checking.compare import kind, plain
+from course_lib.numbers import Floats, whole
+from course_lib.theory import packings
+
+
+def _table(points: Any) -> Floats:
+    """Distances between points of a line or of the (w, b) plane. Quarters are exact as floats."""
+    rows = np.array(points, float).reshape(len(points), -1)
+    return abs(rows[:, None] - rows).sum(axis=2)
+
+
+def _nearly_a_packing(draw: Draw) -> tuple[Floats, float]:
+    eps = draw.choice([0.5, 1.0, 1.5, 2.0])
+    steps = [2 * eps + draw.integer(1, 6) / 4 for _ in range(draw.integer(2, 4))]
+    steps[draw.integer(0, len(steps) - 1)] = eps * draw.choice([0.5, 1.5, 2, 2, 2.5, 3])
+    return _table(sorted(accumulate(steps, initial=0.0), key=lambda _: draw.integer(0, 999))), eps
+
+
+def _every_pair(n: int) -> Any:
+    return combinations(range(n), 2)
+
+
+def _neighbours(n: int) -> Any:
+    return pairwise(range(n))
+
+
+def _packing_test(
+    pairs: Callable[[int], Any] = _every_pair, beyond: Any = operator.gt, radii: int = 2
+) -> Any:
+    return lambda table, eps: all(beyond(table[i][j], radii * eps) for i, j in pairs(len(table)))
+
+
+mend_packing_test = Function(
+    id="mend_packing_test",
+    title="Mend a test for packings",
+    points=2,
+    answer="is_packing",
+    mend=True,
+    truth=_packing_test(),
+    faulty=_packing_test(_neighbours, operator.ge),
+    examples=[(_table(heights), 1.0) for heights in ([0, 2], [0, 5, 1], [0, 3, 6], [0, 1.5], [0])],
+    inputs=_nearly_a_packing,
+    cases=48,
+    forbidden=[packings],
+    hints=[
+        "Try it on the constants 0 and 2 with $\\varepsilon = 1$. Can one ball hold them both?",
+        "Now try it on the constants 0, 5 and 1, in that order. Which pairs does it look at?",
+        "Loop over all pairs `i < j`, and reject as soon as one distance is at most `2 * eps`.",
+    ],
+    mistakes=[
+        Mistake(
+            "touching allowed",
+            "You now look at every pair. But balls are closed, so one of them can hold two "
+            "members that are exactly $2\\varepsilon$ apart.",
+            _packing_test(beyond=operator.ge),
+        ),
+        Mistake(
+            "neighbours only",
+            "The comparison is now right. But two members can be close without being next to "
+            "each other in the list.",
+            _packing_test(pairs=_neighbours),
+        ),
+        Mistake(
+            "radius for diameter",
+            "Two members more than $\\varepsilon$ apart can still share a ball, one on each side "
+            "of its centre.",
+            _packing_test(radii=1),
+        ),
+        Mistake(
+            "compared with itself",
+            "This rejects everything. Are you comparing each member with itself?",
+            _packing_test(pairs=lambda n: product(range(n), repeat=2)),
+        ),
+    ],
+)
+
+
+def _scattered_lines(draw: Draw) -> tuple[Floats, float]:
+    points = np.reshape(draw.integers(-4, 4, count=2 * draw.integer(5, 12)), (-1, 2)) / 4
+    return _table(points), draw.choice([0.5, 0.75, 1.0, 1.25])
+
+
+def _judge_greedy(result: Any, table: Floats, eps: float) -> None:
+    chosen = list(result) if isinstance(result, set | frozenset) else plain(result)
+    if not isinstance(chosen, list) or any(isinstance(i, bool) for i in chosen):
+        raise Wrong(f"The result should be a list of row numbers, but is {kind(chosen)}.")
+    rows = [whole(i, "a row number", least=0) for i in chosen]
+    if any(i >= len(table) for i in rows):
+        raise Wrong(f"The rows are numbered from 0 to {len(table) - 1}.")
+    for i, j in combinations(rows, 2):
+        if table[i, j] <= eps:
+            raise Wrong(f"You chose members {i} and {j}, which are only {table[i, j]:g} apart.")
+    for i, distances in enumerate(table):
+        if not (distances[rows] <= eps).any():
+            raise Wrong(f"Member {i} is more than {eps:g} from every centre that you chose.")
+
+
+def _keep_if(is_new: Callable[[Floats, float], Any]) -> Any:
+    """Walk down the list, and keep a member if its distances to those kept pass this test."""
+
+    def choose(table: Floats, eps: float) -> list[int]:
+        kept = [0]
+        for i in range(1, len(table)):
+            kept += [i] if is_new(table[i, kept], eps) else []
+        return kept
+
+    return choose
+
+
+greedy_cover = Builder(
+    id="greedy_cover",
+    title="Choose centres greedily",
+    points=2,
+    answer="greedy_centres",
+    judge=_judge_greedy,
+    examples=[(_table(heights), 1.0) for heights in ([0, 1.5, 3], [0, 3, 0.5], [0, 1], [0])],
+    inputs=_scattered_lines,
+    hints=[
+        "Start with an empty list of centres, and go through the members once.",
+        "Keep member `i` if no centre so far is within `eps` of it.",
+        "The test is `all(distances[i][j] > eps for j in centres)`. It is true of an empty list.",
+    ],
+    mistakes=[
+        Mistake(
+            "diameter for radius",
+            "You skip a member when a centre is within $2\\varepsilon$ of it. That makes a "
+            "packing, but a cover needs a centre within $\\varepsilon$.",
+            _keep_if(lambda distances, eps: distances.min() > 2 * eps),
+        ),
+        Mistake(
+            "last centre only",
+            "You compare a member with the latest centre only. An earlier one may serve it.",
+            _keep_if(lambda distances, eps: distances[-1] > eps),
+        ),
+        Mistake(
+            "open balls",
+            "A member exactly $\\varepsilon$ from a centre is already served, as balls are closed.",
+            _keep_if(lambda distances, eps: distances.min() >= eps),
+        ),
+    ],
+    takeaway="It needs a finite list of members, though, and our classes are infinite.",
+)
+
+
+def _constants(draw: Draw) -> dict[str, Any]:
+    heights = accumulate(draw.integers(1, 4, count=draw.integer(10, 13)))
+    return {"heights": list(heights), "eps": draw.choice([1.5, 2, 2.5, 3])}
+
+
+def _crowd_with(radii: int = 2, within: Any = operator.le, rounding: Any = math.ceil) -> Any:
+    def count(heights: list[int], eps: float) -> tuple[int, int]:
+        k = max(sum(low <= h and within(h, low + radii * eps) for h in heights) for low in heights)
+        return k, rounding(Fraction(len(heights), k))
+
+    return count
+
+
+crowd_by_hand = Value(
+    id="crowd_by_hand",
+    title="A crowd of constants",
+    points=1,
+    answer="most_in_a_ball, balls_needed",
+    draw=_constants,
+    truth=_crowd_with(),
+    hints=[
+        "Among constants, a ball is a closed interval of heights. How long is it?",
+        "Put the interval's lower end on each height in turn, and count the heights inside.",
+    ],
+    mistakes=[
+        Mistake(
+            "radius for diameter",
+            "Your intervals have length $\\varepsilon$. A ball reaches that far on both sides.",
+            _crowd_with(radii=1),
+        ),
+        Mistake(
+            "open balls",
+            "Balls are closed, so a height on either end of the interval counts.",
+            _crowd_with(within=operator.lt),
+        ),
+        Mistake(
+            "rounded down",
+            "Your $k$ is right, but that many balls of $k$ members each leave someone over.",
+            _crowd_with(rounding=math.floor),
+        ),
+    ],
+)
+
+
+def _findings(draw: Draw) -> dict[str, int]:
+    packing, *rest = accumulate([draw.integer(10, 40), *draw.integers(2, 6, count=5)])
+    crowd, separated, sampled, external, internal = rest
+    k = draw.integer(3, 6)
+    lower = {"packing": packing, "m": crowd * k - draw.integer(1, k - 1), "k": k}
+    upper = {"external": external, "internal": internal}
+    return lower | {"separated": separated} | upper | {"sampled": sampled}
+
+
+def _ranges(**sources: str) -> Any:
+    """The two ranges, with each end taken from the named finding."""
+
+    def ranges(m: int, k: int, **found: int) -> tuple[list[int], list[int]]:
+        found["crowd"] = math.ceil(Fraction(m, k))
+        low, external, internal = (
+            found[sources.get(end, end)] for end in ("crowd", "external", "internal")
+        )
+        return [low, external], [low, internal]
+
+    return ranges
+
+
+what_is_proved = Value(
+    id="what_is_proved",
+    title="What has been proved?",
+    points=2,
+    answer="external_range, internal_range",
+    draw=_findings,
+    truth=_ranges(),
+    hints=[
+        "Sort the findings: lower bounds, upper bounds, and those that prove neither.",
+        "Every internal cover is also an external one. So which bounds carry over, and which way?",
+    ],
+    mistakes=[
+        Mistake(
+            "sampling trusted",
+            "Centres that serve a sample need not serve the class, so they bound nothing.",
+            _ranges(external="sampled"),
+        ),
+        Mistake(
+            "external cover for the internal number",
+            "A cover whose centres lie outside the class does not bound $N_{\\text{int}}$.",
+            _ranges(internal="external"),
+        ),
+        Mistake(
+            "radius for diameter",
+            "Members that are just over $\\varepsilon$ apart can share a ball, so they are not "
+            "an $\\varepsilon$-packing.",
+            _ranges(crowd="separated"),
+        ),
+        Mistake(
+            "crowd overlooked",
+            "The packing does give a lower bound, but another finding gives a better one.",
+            _ranges(crowd="packing"),
+        ),
+    ],
+)

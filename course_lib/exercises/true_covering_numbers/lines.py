@@ -1,0 +1,256 @@
+"""Covers and packings that the learner builds from straight lines: affine class and chains."""
+
+import math
+from fractions import Fraction
+from itertools import product
+from typing import Any
+
+from course_lib import Network, sup_distance
+from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
+from course_lib.checking.compare import plain
+from course_lib.numbers import rational
+from course_lib.theory.affine_covers import AFFINE, Point, affine_networks, missed_line
+from course_lib.theory.chain_covers import missed_ramp
+from course_lib.theory.packings import DOMAIN, too_close
+
+# Floats such as 1/3 are a little off. That must neither spoil a cover nor make a packing.
+_ROUNDING = Fraction(1, 10**9)
+_MOST_ENTRIES = 100
+
+
+def _entries(answer: Any, name: str, what: str) -> list[Any]:
+    entries = plain(list(answer) if isinstance(answer, set | frozenset) else answer)
+    if not isinstance(entries, list) or not 1 <= len(entries) <= _MOST_ENTRIES:
+        raise Wrong(f"`{name}` should be a list of 1 to {_MOST_ENTRIES} {what}.")
+    return entries
+
+
+def _lines(answer: Any, name: str) -> list[Point]:
+    pairs = [
+        list(line.exact_parameters)
+        if isinstance(line, Network) and line.architecture == AFFINE
+        else line
+        for line in _entries(answer, name, "pairs `(w, b)`")
+    ]
+    if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
+        raise Wrong(f"Each entry of `{name}` should be a pair `(w, b)`, as in `[(0.5, -1), ...]`.")
+    return [(rational(w, "w"), rational(b, "b")) for w, b in pairs]
+
+
+def _text(line: Point) -> str:
+    return f"({float(line[0]):.6g}, {float(line[1]):.6g})"
+
+
+def _require_members(lines: list[Point], largest_bias: int) -> None:
+    for w, b in lines:
+        if abs(w) > 1 + _ROUNDING or abs(b) > largest_bias + _ROUNDING:
+            raise Wrong(f"The line {_text((w, b))} is out of range.", "not a member")
+
+
+def _close_pair(lines: list[Point], eps: Fraction) -> tuple[Point, Point, Fraction] | None:
+    members = affine_networks(lines)
+    if (pair := too_close(members, eps + _ROUNDING)) is None:
+        return None
+    i, j = pair
+    return lines[i], lines[j], sup_distance(members[i], members[j], DOMAIN)
+
+
+def _only_apart(one: Point, other: Point, distance: Fraction) -> str:
+    return f"The lines {_text(one)} and {_text(other)} are only {float(distance):.6g} apart."
+
+
+def _two_lines(draw: Draw) -> dict[str, float]:
+    return {name: draw.decimal(-1, 1) for name in ("w_1", "b_1", "w_2", "b_2")}
+
+
+def _measured(distance: Any, share: float = 0.5) -> Any:
+    def both(w_1: float, b_1: float, w_2: float, b_2: float) -> tuple[float, float]:
+        apart = distance(w_1 - w_2, b_1 - b_2)
+        return apart, share * apart
+
+    return both
+
+
+distance_between_lines = Value(
+    id="distance_between_lines",
+    title="Two lines, one ball",
+    points=1,
+    answer="line_distance, smallest_radius",
+    draw=_two_lines,
+    truth=_measured(lambda dw, db: abs(dw) + abs(db)),
+    hints=[
+        "The difference of the two lines is a line. Work it out at $x = -1$ and at $x = 1$.",
+        "For the ball, where would you put the centre?",
+    ],
+    mistakes=[
+        Mistake(
+            "one end only",
+            "That is the gap at $x = 1$. Look at the other end too.",
+            _measured(lambda dw, db: abs(dw + db)),
+        ),
+        Mistake(
+            "distance of parameters",
+            "That is the largest change in one parameter. At the worst input both changes act.",
+            _measured(lambda dw, db: max(abs(dw), abs(db))),
+        ),
+        Mistake(
+            "centred on a member",
+            "The distance is right. But the ball need not be centred on one of the two lines.",
+            _measured(lambda dw, db: abs(dw) + abs(db), share=1),
+        ),
+    ],
+)
+
+_COVER_RADIUS, _MOST_CENTRES = Fraction(7, 10), 8
+
+
+def _judge_cover(answer: Any) -> str:
+    centres = list(dict.fromkeys(_lines(answer, "my_centres")))
+    if missed := missed_line(centres, _COVER_RADIUS + _ROUNDING):
+        nearest = min(abs(missed[0] - w) + abs(missed[1] - b) for w, b in centres)
+        as_squares = all(
+            any(max(abs(w - u), abs(b - v)) <= _COVER_RADIUS for u, v in centres)
+            for w, b in product([Fraction(i, 5) for i in range(-5, 6)], repeat=2)
+        )
+        raise Wrong(
+            f"The member $(w, b) = {_text(missed)}$ is {float(nearest):.6g} from your nearest "
+            "centre.",
+            "squares for diamonds" if as_squares and len(centres) <= 4 else None,
+        )
+    if len(centres) > _MOST_CENTRES:
+        raise Wrong(f"That is a cover, with {len(centres)} centres.", "too many")
+    return f"Your {len(centres)} centres serve every one of the infinitely many members."
+
+
+cover_the_lines = Witness(
+    id="cover_the_lines",
+    title="Build a cover",
+    points=3,
+    answer="my_centres",
+    judge=_judge_cover,
+    hints=[
+        "The tiling took the black squares of a chessboard with step 1/2. How long may the step "
+        "be now?",
+        "A step of 2/3 is short enough, and fits the side of the square exactly three times.",
+        "Let $w$ and $b$ run over $-1, -1/3, 1/3, 1$, and keep every other one of the 16 points.",
+    ],
+    mistakes=[
+        Mistake(
+            "squares for diamonds",
+            "Upright squares about your centres would do, but the balls are diamonds: the "
+            "changes in $w$ and in $b$ add up.",
+            list(product([-0.5, 0.5], repeat=2)),
+        ),
+        Mistake(
+            "too many",
+            f"Now do it with at most {_MOST_CENTRES}. Diamonds overlap less in staggered rows.",
+            list(product([-2 / 3, 0, 2 / 3], repeat=2)),
+        ),
+    ],
+)
+
+_PACKING_RADIUS, _LEAST_MEMBERS = Fraction(1, 2), 8
+
+
+def _judge_packing(answer: Any) -> str:
+    lines = _lines(answer, "my_packing")
+    _require_members(lines, largest_bias=1)
+    if close := _close_pair(lines, _PACKING_RADIUS):
+        touching = abs(close[2] - 2 * _PACKING_RADIUS) <= 2 * _ROUNDING
+        raise Wrong(_only_apart(*close), "touching" if touching else None)
+    if len(lines) < _LEAST_MEMBERS:
+        raise Wrong(f"That is a packing, and proves $N \\ge {len(lines)}$.", "too few")
+    challenge = " There is room for ten, if you like a puzzle." if len(lines) < 10 else ""
+    return f"You have proved that $N(1/2) \\ge {len(lines)}$.{challenge}"
+
+
+pack_the_lines = Witness(
+    id="pack_the_lines",
+    title="Build a packing",
+    points=2,
+    answer="my_packing",
+    judge=_judge_packing,
+    hints=[
+        "A diamond may stick out of the square, as long as its centre is inside. Use the edges.",
+        "On a chessboard with step $s$, two squares of one colour are at least $2s$ apart.",
+        "So you need a step longer than 1/2 that fits the side of the square exactly.",
+    ],
+    mistakes=[
+        Mistake(
+            "touching",
+            "The ball centred halfway between them holds both. They must be *more* than "
+            "$2\\varepsilon$ apart.",
+            list(product([-1, 0, 1], repeat=2)),
+        ),
+        Mistake(
+            "not a member",
+            "Centres may lie outside the class, but a packing consists of members.",
+            list(product([-1.1, 0, 1.1], repeat=2)),
+        ),
+        Mistake(
+            "too few",
+            f"Rearrange it to make room for {_LEAST_MEMBERS}.",
+            [(0, 0), *product([-1, 1], repeat=2)],
+        ),
+    ],
+)
+
+
+def _judge_chain(constants: Any, ramps: Any, L: int, eps: float) -> str:
+    heights = {rational(c, "a constant") for c in _entries(constants, "constants", "numbers")}
+    lines, radius = _lines(ramps, "ramps"), rational(eps)
+    _require_members(lines, largest_bias=L)
+    if close := _close_pair(lines, radius):
+        parallel = close[0][0] == close[1][0]
+        raise Wrong(_only_apart(*close), "parallel ramps" if parallel else None)
+    if (t := missed_ramp(heights, radius + _ROUNDING, L)) is not None:
+        serves_level_members = missed_ramp(heights, radius + 1 + _ROUNDING, L) is None
+        raise Wrong(
+            f"The ramp {_text((Fraction(1), t))} is more than {eps:g} from each of your constants.",
+            "slope ignored" if serves_level_members else None,
+        )
+    if len(lines) < len(heights):
+        found = f"You have proved that ${len(lines)} \\le N \\le {len(heights)}$."
+        raise Wrong(found, "bounds differ")
+    return f"You have proved that $N({eps:g}) = {len(lines)}$, exactly."
+
+
+pin_down_a_chain = Witness(
+    id="pin_down_a_chain",
+    title="Pin down a longer chain",
+    points=3,
+    answer="constants, ramps",
+    draw=lambda draw: {"L": draw.integer(5, 9), "eps": draw.choice([2, 2.25, 2.5, 3])},
+    judge=_judge_chain,
+    hints=[
+        "For which $t$ does the constant $c$ serve a member whose values fill $[t - 1, t + 1]$?",
+        "It serves those with $|t - c| \\le \\varepsilon - 1$. Count how many such intervals you "
+        "need to cover $[-L, L]$.",
+        "Take that many ramps, with offsets spread evenly from $-L$ to $L$, and with slopes that "
+        "take turns at $+1$ and $-1$.",
+    ],
+    mistakes=[
+        Mistake(
+            "slope ignored",
+            "They serve every level member, but a ramp's slope uses up part of the radius.",
+            lambda L, eps: ([2 * eps * j - L for j in range(math.ceil(L / eps) + 1)], [(1, 0)]),
+        ),
+        Mistake(
+            "parallel ramps",
+            "Parallel lines differ only by their offsets. Opposite slopes add to the distance.",
+            lambda L, eps: ([0], [(1, 0), (1, eps)]),
+        ),
+        Mistake(
+            "not a member",
+            "A ramp needs a slope in $[-1, 1]$ and an offset in $[-L, L]$.",
+            lambda L, eps: ([0], [(1, L + 1)]),
+        ),
+        Mistake(
+            "bounds differ",
+            "Both certificates are valid. Now close the gap, with fewer constants or more ramps.",
+            lambda L, eps: (list(range(-L, L + 1)), [(1, 0)]),
+        ),
+    ],
+    takeaway="In general $N(\\varepsilon) = \\lceil L / (\\varepsilon - 1) \\rceil$ for "
+    "$\\varepsilon \\ge 2$: linear in the depth, where the theorem's bound is exponential.",
+)

@@ -1,0 +1,164 @@
+"""Prove that some centres cover the 1-2-1 class (B = R = 1), or find a member that they miss.
+
+ReLU is homogeneous, so every member is ±σ(ℓ₁) ± σ(ℓ₂) + c with |c| ≤ 1, where each line ℓ has
+end values p = ℓ(−1) and q = ℓ(1) with |p| + |q| ≤ 2. A unit grows with p and with q, so a whole box
+of (p₁, q₁, p₂, q₂) lies between two envelopes. If the centres serve the envelopes for every c, the
+box is done. If not, it is halved. All sums are in integers, and all rounding is against the cover.
+"""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache, partial
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from course_lib.networks import Architecture, Network, PiecewiseLinear, relu, sup_distance
+from course_lib.theory.packings import DOMAIN, broken_line, radius
+
+TWO_UNITS = Architecture([1, 2, 1])
+ONE = 2**20  # the integer that stands for 1
+FINEST_SIDE = ONE // 2**10
+MOST_BOXES = 30_000_000
+LARGEST_HEIGHT = 500  # so that no sum overflows 32 bits
+
+# One column a box: the signs s₁, s₂ of the two units, then the lowest corner p₁, q₁, p₂, q₂.
+Integers = NDArray[np.int32]
+
+
+class Undecided(ValueError):
+    """The boxes ran out before either a proof or a missed member appeared."""
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """`missed` is None if the centres are proved to be a cover."""
+
+    missed: Network | None
+    boxes_per_round: tuple[int, ...]
+
+
+def inspect_cover(centres: Iterable[Network | PiecewiseLinear], eps: Any) -> Inspection:
+    """Branch and bound. A cover with next to no slack gets an error, never a guess."""
+    lines, eps = [broken_line(centre) for centre in centres], radius(eps)
+    if not lines:
+        raise ValueError("a cover needs at least one centre")
+    if max(eps, *(abs(y) for line in lines for y in line.values)) > LARGEST_HEIGHT:
+        raise ValueError(f"eps and the heights of the centres must be at most {LARGEST_HEIGHT}")
+    tubes = cache(partial(_tubes, lines, eps))
+
+    sides = np.full(4, 2 * ONE, np.int32)
+    quadrants = [(0, 0), (0, -2 * ONE), (-2 * ONE, 0)]  # in the fourth, a unit is always 0
+    signs = [(1, 1), (1, -1), (-1, -1)]
+    boxes = np.array(
+        [(*s, *a, *b) for s in signs for a in quadrants for b in quadrants], np.int32
+    ).T
+    counts: list[int] = []
+    while boxes.size:
+        counts.append(boxes.shape[1])
+        if sides.min() < FINEST_SIDE or sum(counts) > MOST_BOXES:
+            raise Undecided(
+                f"undecided after {sum(counts):,} boxes: some member is almost exactly {eps} "
+                "from its nearest centre. Try a slightly larger or smaller eps"
+            )
+        tube = tubes(min(256, max(8, ONE // int(sides.max()))))
+        blocks = np.array_split(boxes, 1 + boxes.shape[1] // 2000, axis=1)
+        boxes = np.hstack([block[:, _served_up_to(block, sides, tube) < ONE] for block in blocks])
+        for suspect in _suspects(boxes, sides, tube):
+            line = broken_line(suspect)
+            if all(sup_distance(line, centre, DOMAIN) > eps for centre in lines):
+                return Inspection(suspect, tuple(counts))
+        boxes, sides = _halve(boxes, sides)
+    return Inspection(None, tuple(counts))
+
+
+def _tubes(centres: list[PiecewiseLinear], eps: Fraction, cells: int) -> Integers:
+    """Floors and ceilings at the nodes, such that straight lines between them stay within eps."""
+    nodes = [Fraction(2 * j, cells) - 1 for j in range(cells + 1)]
+    tubes = []
+    for g in centres:
+        chords = PiecewiseLinear(nodes, map(g, nodes))
+        kinks = [(x, abs(g(x) - chords(x))) for x in g.knots if -1 < x < 1]
+        bends = [max((d for x, d in kinks if a < x < b), default=0) for a, b in pairwise(nodes)]
+        room = [eps - max(both_sides) for both_sides in pairwise([0, *bends, 0])]
+        heights = zip(chords.values, room, strict=True)
+        tubes.append([(math.ceil((y - r) * ONE), math.floor((y + r) * ONE)) for y, r in heights])
+    return np.array(tubes, np.int32).T  # floor or ceiling, node, centre
+
+
+def _envelopes(boxes: Integers, sides: Integers, cells: int) -> tuple[Integers, Integers]:
+    """Heights at the nodes of broken lines below and above every ±σ(ℓ₁) ± σ(ℓ₂) of each box."""
+    j = np.arange(cells + 1, dtype=np.int32)[:, None]
+    low = high = np.zeros(1, np.int32)
+    for sign, (p, q), (dp, dq) in zip(
+        boxes[:2], (boxes[2:4], boxes[4:]), sides.reshape(2, 2), strict=True
+    ):
+        rise = (q - p) // cells  # exact, as corners are multiples of FINEST_SIDE
+        line = p + j * rise
+        # A chord lies above a unit, by at most a quarter of the rise, and only next to the kink.
+        below = relu(line) - (abs(line) < abs(rise)) * ((abs(rise) + 3) // 4)
+        above = relu(line + dp + j * ((dq - dp) // cells))
+        low = low + np.where(sign > 0, below, -above)
+        high = high + np.where(sign > 0, above, -below)
+    return low, high
+
+
+def _offsets(boxes: Integers, sides: Integers, tube: Integers) -> tuple[Integers, Integers]:
+    """For each centre and box, the least and greatest c that keep the whole box in the tube."""
+    floors, ceilings = tube[..., None]
+    low, high = _envelopes(boxes, sides, len(floors) - 1)
+    least, greatest = floors[0] - low[0], ceilings[0] - high[0]
+    for node in range(1, len(floors)):
+        np.maximum(least, floors[node] - low[node], out=least)
+        np.minimum(greatest, ceilings[node] - high[node], out=greatest)
+    return least, greatest
+
+
+def _served_up_to(boxes: Integers, sides: Integers, tube: Integers) -> Integers:
+    """How far the centres' intervals of c reach from −1 without a gap."""
+    least, greatest = _offsets(boxes, sides, tube)
+    reach = np.full(boxes.shape[1], -ONE, np.int32)
+    while True:
+        further = np.where(least <= reach, greatest, -ONE).max(axis=0)
+        if (further <= reach).all():
+            return reach
+        reach = np.maximum(reach, further)
+
+
+def _suspects(boxes: Integers, sides: Integers, tube: Integers) -> list[Network]:
+    """Among some members of the open boxes, those in the widest gaps. A guess, to be confirmed."""
+    some = boxes[:, :: 1 + boxes.shape[1] // 1000]
+    points, no_sides = np.vstack([some[:2], _nearest_zero(some, sides)]), 0 * sides
+    least, greatest = _offsets(points, no_sides, tube)
+    start = _served_up_to(points, no_sides, tube)
+    end = np.where((least > start) & (least <= greatest), least, ONE).min(axis=0, initial=ONE)
+    suspects = []
+    for i in np.argsort(start - end, kind="stable")[:2]:
+        if start[i] < end[i]:
+            p1, q1, p2, q2, a, b = (
+                Fraction(int(n), ONE) for n in (*points[2:, i], start[i], end[i])
+            )
+            theta = [q1 - p1, q2 - p2, q1 + p1, q2 + p2, *(2 * points[:2, i]).tolist(), a + b]
+            suspects.append(Network.from_parameters(TWO_UNITS, [Fraction(t, 2) for t in theta]))
+    return suspects
+
+
+def _nearest_zero(boxes: Integers, sides: Integers) -> Integers:
+    return np.clip(0, boxes[2:], boxes[2:] + sides[:, None])
+
+
+def _halve(boxes: Integers, sides: Integers) -> tuple[Integers, Integers]:
+    """Cut the longest side, and drop the halves that hold no member, or none that is new."""
+    axis, sides = sides.argmax(), sides.copy()
+    sides[axis] //= 2
+    boxes = boxes.repeat(2, axis=1)
+    boxes[2 + axis, 1::2] += sides[axis]
+    p1, q1, p2, q2 = abs(_nearest_zero(boxes, sides))
+    in_class = (p1 + q1 <= 2 * ONE) & (p2 + q2 <= 2 * ONE)
+    # Two units of the same sign can be swapped, so let the first have the smaller p.
+    in_order = (boxes[0] != boxes[1]) | (boxes[2] <= boxes[4] + sides[2])
+    return boxes.compress(in_class & in_order, axis=1), sides
