@@ -46,6 +46,15 @@ def test_low_tents_are_the_tent_applied_again_and_again(peak):
     assert (f.pieces == 32) == (peak == 1)
 
 
+def test_the_pieces_that_the_lesson_quotes_for_low_tents():
+    assert [figures.low_tents(Fraction(n, 10), 7).pieces for n in (9, 7)] == [104, 60]
+    for peak, pieces in (0.9, 104), (0.7, 60):
+        y = np.linspace(0, 1, 100_001)
+        for _ in range(7):
+            y = peak * (1 - abs(2 * y - 1))
+        assert 1 + np.count_nonzero(np.diff(np.diff(y) > 1e-12)) == pieces
+
+
 def test_the_skipped_tooth_is_marked_where_the_error_reaches_a_half():
     bars = figures.missed_teeth().figure.axes[0].collections[0].get_segments()
     assert [bar[0, 0] for bar in bars] == [4 / 8, 5 / 8]

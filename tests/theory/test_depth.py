@@ -140,6 +140,13 @@ def test_random_networks_keep_the_piece_bound(hidden):
     assert most == depth.most_pieces(shape) if len(hidden) < 2 else most <= depth.most_pieces(shape)
 
 
+def test_a_chain_has_three_pieces_at_most():
+    rng = np.random.default_rng(5)
+    weights, biases = rng.choice([-2, -1, 1, 2], (100, 5, 1, 1)), rng.integers(0, 5, (100, 5, 1))
+    chains = map(Network, weights, biases)
+    assert max(PiecewiseLinear.from_network(net, (-50, 50)).pieces for net in chains) == 3
+
+
 def test_two_layers_can_reach_the_piece_bound():
     # The first layer draws a zigzag with four pieces, and each later unit cuts all four.
     weights = [[[1], [1], [-1]], [[4, -3, 2], [-4, 3, -2]], [[1, 2]]]
