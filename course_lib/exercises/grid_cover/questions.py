@@ -1,0 +1,173 @@
+"""The closing questions."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+from course_lib import Architecture
+from course_lib.checking import Draw, Mistake, Value, Written
+from course_lib.exercises.grid_cover.grids import two_layer_class
+
+largest_resolution = Value(
+    id="largest_resolution",
+    title="Choose the resolution",
+    points=1,
+    answer="resolution",
+    truth=Fraction(1, 20),
+    hints=[
+        "If cells have side $\\delta$, how far apart can two points of one cell be in each "
+        "parameter? And then in output?",
+        "You need $6\\delta$ to be no more than the radius.",
+    ],
+    mistakes=[
+        Mistake(
+            "multiplied",
+            "You multiplied by 6. The outputs move further than the parameters, so the grid must "
+            "be finer than the radius.",
+            1.8,
+        ),
+        Mistake(
+            "upside down",
+            "Your quotient is upside down. A smaller radius must lead to smaller cells.",
+            20.0,
+        ),
+        Mistake(
+            "δ = ε",
+            "That is the radius itself. Parameters that far apart can have outputs six times as "
+            "far apart.",
+            0.3,
+        ),
+        Mistake(
+            "midpoints assumed",
+            "That would do for midpoints. An arbitrary representative can be a whole side away.",
+            0.1,
+        ),
+        Mistake(
+            "finer than needed",
+            "That gives a cover, but a coarser grid does too. Two points of one cell differ by "
+            "at most one side, not two.",
+            0.025,
+        ),
+    ],
+)
+
+sample_radius = Value(
+    id="sample_radius",
+    title="From every input to a sample",
+    points=1,
+    answer="radius, needs_random_sample, converse_holds",
+    draw=lambda draw: {"eps": draw.decimal(0.2, 0.8), "n": draw.choice([16, 36, 100, 400])},
+    truth=lambda eps, n: (eps, False, False),
+    hints=[
+        "Suppose that the error is as large as it may be at every sample point. What is the "
+        "root of the mean of the squares?",
+        "Does the proof ask where the points came from? Does a sample see between its points?",
+    ],
+    mistakes=[
+        Mistake(
+            "ε√n",
+            "You took the root of the *sum* of the squared errors. This distance uses their mean.",
+            lambda eps, n: (eps * math.sqrt(n), False, False),
+        ),
+        Mistake(
+            "ε/√n",
+            "These errors are not noise that averages out. Every one can be as large as the "
+            "cover allows.",
+            lambda eps, n: (eps / math.sqrt(n), False, False),
+        ),
+        Mistake(
+            "ε²",
+            "That bounds the mean of the squares. The distance is its root.",
+            lambda eps, n: (eps**2, False, False),
+        ),
+        Mistake(
+            "needs i.i.d. data",
+            "Look again at `needs_random_sample`. A uniform cover is close at every input, "
+            "whoever picks it.",
+            lambda eps, n: (eps, True, False),
+        ),
+        Mistake(
+            "converse",
+            "Look again at `converse_holds`. What can a function do between the sample points?",
+            lambda eps, n: (eps, False, True),
+        ),
+    ],
+)
+
+why_every_sample = Written(
+    id="why_every_sample",
+    title="Why one cover serves every sample",
+    points=3,
+    companion="sample_radius",
+    hints=[
+        "Start from one function and its centre. What do you know at a single sample point?",
+        "Go through square, mean and root in turn. Where, if anywhere, did you use chance?",
+    ],
+)
+
+
+def _wide_radius(draw: Draw) -> dict[str, Any]:
+    given = two_layer_class(draw, width=draw.integer(5, 9))
+    widths, B, R = given["widths"], given["B"], given["R"]
+    A_L = widths[1] * B * B * (R + 1) + B
+    return given | {"A_L": A_L, "P": Architecture(widths).slots, "eps": A_L}
+
+
+def _claiming(covering_number: Any, rich: bool = False) -> Any:
+    """The theorem's bound, and a covering number made from P and u = 2 B C_L / ε."""
+
+    def answer(B: int, C_L: int, P: int, eps: int, **_: Any) -> tuple[float, Any, bool]:
+        u = 2 * B * C_L / eps
+        return (1 + u) ** P, covering_number(P, u), rich
+
+    return answer
+
+
+bound_against_truth = Value(
+    id="bound_against_truth",
+    title="The bound and the truth",
+    points=2,
+    answer="theorem_gives, covering_number, shows_richness",
+    draw=_wide_radius,
+    truth=_claiming(lambda P, u: 1),
+    hints=[
+        "For the covering number, forget the grid. Compare `eps` with the other numbers.",
+        "What does $A_L$ say about every function of the class? Which function is near them all?",
+    ],
+    mistakes=[
+        Mistake(
+            "the bound is the covering number",
+            "The theorem says only that the covering number is *at most* that. Look for a smaller "
+            "cover.",
+            _claiming(lambda P, u: (1 + u) ** P),
+        ),
+        Mistake(
+            "the grid is the smallest cover",
+            "That is the size of the grid, which is one cover among many. Look for a smaller one.",
+            _claiming(lambda P, u: math.ceil(u) ** P),
+        ),
+        Mistake(
+            "one side only",
+            "You are close. But a centre serves functions both above and below it.",
+            _claiming(lambda P, u: 2),
+        ),
+        Mistake(
+            "large bound, rich class",
+            "Look again at `shows_richness`. Can an upper bound show that anything is large?",
+            _claiming(lambda P, u: 1, rich=True),
+        ),
+    ],
+    takeaway="The theorem knows only $P$, $B$ and $C_L$. It never looks at the functions.",
+)
+
+why_loose = Written(
+    id="why_loose",
+    title="What makes the bound loose?",
+    points=4,
+    companion="bound_against_truth",
+    hints=[
+        "Go through the proof. What does it cover, how does it cut, and which inputs does it "
+        "allow for?",
+        "Which way does the inequality point? What would you need to show that a class is rich?",
+    ],
+)
