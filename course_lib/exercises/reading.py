@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from course_lib import Network, relu
+from course_lib import Architecture, Network, PiecewiseLinear, relu
 from course_lib.checking import Wrong
 from course_lib.checking.compare import kind
+
+ROUNDING = 1e-9  # a learner's 1 / 3 is a float
 
 
 def network(answer: Any, name: str) -> Network:
@@ -16,3 +18,22 @@ def network(answer: Any, name: str) -> Network:
     if answer.architecture.activation is not relu:
         raise Wrong(f"`{name}` should use ReLU, the activation that a `Network` has by default.")
     return answer
+
+
+def widths_of(answer: Any) -> Any:
+    """Where a list of widths is asked for, an `Architecture` will do as well."""
+    return answer.widths if isinstance(answer, Architecture) else answer
+
+
+def require_match(
+    graph: PiecewiseLinear, target: PiecewiseLinear, called: str, mistake: str | None = None
+) -> None:
+    """Report the input at which a network's graph is furthest from the target, if they differ."""
+    worst = max(graph.knots + target.knots, key=lambda x: abs(graph(x) - target(x)))
+    if abs(graph(worst) - target(worst)) > ROUNDING:
+        # Twelve digits, so that a near miss does not print as two equal numbers.
+        raise Wrong(
+            f"At $x = {float(worst):.6g}$ your network gives {float(graph(worst)):.12g}, "
+            f"and {called} is {float(target(worst)):.12g}.",
+            mistake,
+        )

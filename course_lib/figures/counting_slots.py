@@ -3,11 +3,12 @@
 import numpy as np
 from matplotlib.patches import Rectangle
 
-from course_lib import Architecture, Network, PiecewiseLinear, relu
+from course_lib import Architecture, Network, relu
 from course_lib.figures.diagrams import draw_network, frame_for_networks, slot_legend
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREY, ORANGE, Picture, canvas
 from course_lib.networks.architecture import Activation
+from course_lib.networks.piecewise import as_piecewise
 
 
 def network(net: Network) -> Picture:
@@ -16,6 +17,8 @@ def network(net: Network) -> Picture:
     figure, ax = canvas(size=(7.5, 1.1 * max(shape.widths) + 0.8))
     draw_network(ax, net, values=True)
     frame_for_networks(ax, shape.affine_maps, max(shape.widths))
+    for layer, name in (0, "input"), (shape.affine_maps, "output"):
+        ax.text(layer, -shape.widths[layer] / 2 + 0.25, name, ha="center", va="top", color=GREY)
     figure.legend(handles=slot_legend(), loc="outside lower center", ncols=4, frameon=False)
     return Picture(
         figure,
@@ -28,7 +31,11 @@ def three_activations(net: Network) -> Picture:
     """The same weights and biases under ReLU, tanh and no activation."""
     figure, axes = canvas(3, size=(7.5, 2.8), sharey=True)
     x = np.linspace(-3, 3, 301)
-    activations: dict[str, Activation] = {"ReLU": relu, "tanh": np.tanh, "none: σ(t) = t": np.asarray}
+    activations: dict[str, Activation] = {
+        "ReLU": relu,
+        "tanh": np.tanh,
+        "none: σ(t) = t": np.asarray,
+    }
     for ax, (name, activation) in zip(axes, activations.items(), strict=True):
         ax.plot(x, Network(net.weights, net.biases, activation)(x))
         ax.set(title=name, xlabel="x")
@@ -68,13 +75,13 @@ def graph(net: Network, *intervals: tuple[float, float]) -> Picture:
     figure, axes = canvas(len(intervals), size=(7.5, 2.8), sharey=True, squeeze=False)
     descriptions = []
     for ax, interval in zip(axes[0], intervals, strict=True):
-        f = PiecewiseLinear.from_network(net, interval)
+        f = as_piecewise(net, interval)
         turns = np.flatnonzero(np.diff(np.array(f.slopes))) + 1
         ax.plot(f.knots, f.values, marker="o", markevery=list(turns), linewidth=2)
         ax.set(xlabel="x", title=f"{net.architecture} on {list(interval)}")
         descriptions.append(
-            f"on {list(interval)} it has {f.pieces} straight piece(s) and values from "
-            f"{min(f.values)} to {max(f.values)}"
+            f"on {list(interval)} it has {len(turns)} bend{'s' * (len(turns) != 1)} and values "
+            f"from {min(f.values)} to {max(f.values)}"
         )
     axes[0, 0].set_ylabel("output")
     return Picture(figure, f"Graph of a {net.architecture} network: {'; '.join(descriptions)}.")

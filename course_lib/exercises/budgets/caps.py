@@ -5,9 +5,7 @@ from typing import Any
 
 from course_lib import Architecture, Budget, Network, PiecewiseLinear, networks, theory
 from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import network
-
-_ROUNDING = 1e-9
+from course_lib.exercises.reading import ROUNDING, network, require_match
 
 
 def _budget_inputs(draw: Draw) -> tuple[list[int], int, int, int]:
@@ -35,6 +33,7 @@ within_budget = Function(
         ([1, 2, 1], 3, 4, 20),
         ([1, 2, 1], 1, 2, 7),
         ([1, 2, 1], 1, 2, 6),
+        ([1, 4, 1], 1, 4, 5),
         ([1, 2, 3, 1], 2, 2, 50),
         ([1, 1, 1, 1], 1, 2, 50),
         ([5, 2, 3], 1, 2, 50),
@@ -69,6 +68,21 @@ within_budget = Function(
             "weights only",
             "Your count of slots leaves out the biases.",
             lambda d, layers, width, slots: _within(d, layers, width, slots + sum(d[1:])),
+        ),
+        Mistake(
+            "slots ignored",
+            "You test the hidden layers, but never the cap on slots.",
+            lambda d, layers, width, slots: _within(d, layers, width, Architecture(d).slots),
+        ),
+        Mistake(
+            "fewer, not at most",
+            "You refuse an architecture that has exactly `most_slots` slots. A cap may be met.",
+            lambda d, layers, width, slots: _within(d, layers, width, slots - 1),
+        ),
+        Mistake(
+            "output capped",
+            "You apply the cap on width to the output, which is not a hidden layer.",
+            lambda d, layers, width, slots: d[-1] <= width and _within(d, layers, width, slots),
         ),
         Mistake(
             "no hidden layer",
@@ -134,6 +148,11 @@ lopsided_plateau = Value(
             "of the target's values.",
             _plateau(constants=lambda *arms: sum(arms)),
         ),
+        Mistake(
+            "domain ignored",
+            "Those are the best errors on $[-1, 1]$. On a longer domain the target climbs higher.",
+            lambda left, right: _plateau()(-1, 1),
+        ),
     ],
     takeaway="One unit already attains the second number, and 99 more layers add nothing.",
 )
@@ -157,21 +176,11 @@ def _judge_valley(valley: Any, bottom: int, climb: int) -> str:
     target = PiecewiseLinear(
         [0, bottom, _VALLEY_END], [0, -bottom, climb * (_VALLEY_END - bottom) - bottom]
     )
-    uncancelled = abs(g(bottom) + bottom) + abs(g.slopes[-1] - (climb - 1)) < _ROUNDING
-    _require_equal(g, target, "valley", "slope not cancelled" if uncancelled else None)
+    uncancelled = abs(g(bottom) + bottom) + abs(g.slopes[-1] - (climb - 1)) < ROUNDING
+    require_match(g, target, "the valley", "slope not cancelled" if uncancelled else None)
     if net not in _VALLEY_BUDGET:
         raise Wrong(f"That is the valley, but it has {net.nonzeros} nonzeros.", "too dense")
     return f"It has {net.nonzeros} nonzeros in {net.architecture.slots} slots."
-
-
-def _require_equal(g: PiecewiseLinear, target: PiecewiseLinear, name: str, mistake: Any) -> None:
-    worst = max(g.knots + target.knots, key=lambda x: abs(g(x) - target(x)))
-    if abs(g(worst) - target(worst)) > _ROUNDING:
-        raise Wrong(
-            f"At $x = {float(worst):.4g}$ your network gives {float(g(worst)):.6g}, "
-            f"and the {name} is {float(target(worst)):.6g}.",
-            mistake,
-        )
 
 
 sparse_valley = Witness(

@@ -4,12 +4,13 @@ import math
 from fractions import Fraction
 from typing import Any
 
-from course_lib import Network, PiecewiseLinear, theory
-from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import network
-from course_lib.theory.approximation import square_error
+import numpy as np
 
-_ROUNDING = 1e-9  # a learner's 1 / 3 is a float
+from course_lib import Network, PiecewiseLinear, theory
+from course_lib.checking import Builder, Draw, Mistake, Value, Witness, Wrong
+from course_lib.checking.compare import difference, plain, same
+from course_lib.exercises.reading import ROUNDING, network
+from course_lib.theory.approximation import square_error
 
 
 def _line_inputs(draw: Draw) -> tuple[float, float, float, float]:
@@ -32,15 +33,24 @@ def _ends_and(x: float, left: float, right: float) -> list[float]:
     return [left, right, min(max(x, left), right)]
 
 
-mend_line_error = Function(
+def _judge_line_error(
+    result: Any, slope: float, intercept: float, left: float, right: float
+) -> None:
+    error = square_error(Network([[[slope]]], [[intercept]]), (left, right))
+    if why := difference(plain(result), error, "the result"):
+        # A grid of any size falls a little short, so no one program stands for this mistake.
+        if same(plain(result), error * Fraction(999, 1000), tolerance=float(error / 1000)):
+            raise Wrong(mistake="grid")
+        raise Wrong(why)
+
+
+mend_line_error = Builder(
     id="mend_line_error",
     title="Find the worst input",
     points=2,
     answer="line_error",
     mend=True,
-    truth=lambda slope, intercept, left, right: square_error(
-        Network([[[slope]]], [[intercept]]), (left, right)
-    ),
+    judge=_judge_line_error,
     faulty=_checking(lambda slope, left, right: [left, right]),
     examples=[(1, 0, 0, 1), (2, 1, 0, 3), (6, -1, 0, 1), (-6, -1, 0, 1), (0, -1, -2, 1)],
     inputs=_line_inputs,
@@ -73,6 +83,12 @@ mend_line_error = Function(
             "signed gap",
             "You take the largest gap with its sign. A line that is too high is in error too.",
             _checking(lambda slope, left, right: _ends_and(slope / 2, left, right), size=float),
+        ),
+        Mistake(
+            "grid",
+            "Your result is a little too small, as it is when you round or when a grid steps "
+            "over the worst input. Work out where that input is.",
+            _checking(lambda slope, left, right: np.linspace(left, right, 101)),
         ),
     ],
     takeaway="Three inputs stand for the whole interval.",
@@ -140,6 +156,16 @@ best_line = Value(
             "shares it out.",
             lambda left, right: (*_best_line(left, right)[:2], 2 * _best_line(left, right)[2]),
         ),
+        Mistake(
+            "length ignored",
+            "That is the best error on an interval of length 1. How long is yours?",
+            lambda left, right: (*_best_line(left, right)[:2], Fraction(1, 8)),
+        ),
+        Mistake(
+            "length not squared",
+            "Your error grows in proportion to the length. Look at the lemma again.",
+            lambda left, right: (*_best_line(left, right)[:2], Fraction(right - left, 8)),
+        ),
     ],
     takeaway="The error depends on the length of the interval, and not on where it lies.",
 )
@@ -157,7 +183,7 @@ def _judge_unit(unit: Any, scale: int, left: int) -> str:
     error = scale * square_error(PiecewiseLinear(g.knots, [y / scale for y in g.values]), (left, 0))
     found = f"Its error is {float(error):.6g}"
     excess = error / Fraction(scale * left**2, 18) - 1
-    if excess <= _ROUNDING:
+    if excess <= ROUNDING:
         return f"{found}, and no network with one unit does better."
     if excess < 0.02:
         raise Wrong(f"{found}, which is very nearly the best. Did you round a fraction?")

@@ -60,8 +60,20 @@ steep_step = Value(
             "the right of 0.",
             _steepness(uniform=lambda height: height / 2),
         ),
+        Mistake(
+            "brief gap forgiven",
+            "The ramp equals the step nearly everywhere, but the uniform norm takes the worst "
+            "input, however brief the gap.",
+            _steepness(uniform=lambda height: 0),
+        ),
+        Mistake(
+            "height ignored",
+            "That $n$ is for a step of height 1. A taller step has a larger gap.",
+            _steepness(height_power=0),
+        ),
     ],
-    takeaway="The same network is excellent in one norm, and no better than 0 in the other.",
+    takeaway="The same network is excellent in one norm, and in the other no better than "
+    "the zero function.",
 )
 
 mend_proof = Choice(
@@ -152,7 +164,7 @@ read_claim = Value(
         (
             "count taken on trust",
             "counting rule",
-            "Would a network with 105 slots, half of them 0, meet the claim's cap or not?",
+            "Would a network with 105 slots, most of them 0, meet the claim's cap or not?",
         ),
         ("norm assumed", "norm", "Within 0.05 at every input, or in some average sense?"),
     ),

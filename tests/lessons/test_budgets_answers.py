@@ -1,0 +1,55 @@
+"""Answers that learners really give in lesson 2, and the replies that they should get."""
+
+import pytest
+
+from course_lib.checking import Outcome
+from tests.lessons.cells import submit
+
+LINE_ERROR = """
+def line_error(slope, intercept, left, right):
+    return max(abs(x**2 - slope * x - intercept) for x in {inputs})
+"""
+WITHIN_BUDGET = """
+def within_budget(d, layers, width, slots):
+    P = sum(d[l] * (d[l - 1] + 1) for l in range(1, len(d)))
+    return len(d) - 2 <= layers and {test}
+"""
+NARROW = "all(w <= width for w in d[1:-1])"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "mistake"),
+    [
+        *(
+            ("mend_line_error", LINE_ERROR.format(inputs=f"np.linspace(left, right, {n})"), "grid")
+            for n in (50, 100, 1000, 1001)
+        ),
+        ("mend_line_error", LINE_ERROR.format(inputs="np.linspace(left, right, 3)"), "midpoint"),
+        ("within_budget", WITHIN_BUDGET.format(test=NARROW), "slots ignored"),
+        (
+            "within_budget",
+            WITHIN_BUDGET.format(test=f"{NARROW} and P - sum(d[1:]) <= slots"),
+            "weights only",
+        ),
+        (
+            "within_budget",
+            WITHIN_BUDGET.format(test=f"{NARROW} and P < slots"),
+            "fewer, not at most",
+        ),
+        (
+            "within_budget",
+            WITHIN_BUDGET.format(test="max(d[1:]) <= width and P <= slots"),
+            "output capped",
+        ),
+        ("best_line", "best_slope, best_intercept, best_error = 0, 0, 1 / 8", "length ignored"),
+        (
+            "lopsided_plateau",
+            "by_constants, by_width_one, by_width_two = 0.5, 0.5, 0",
+            "domain ignored",
+        ),
+        ("steep_step", "least_n, uniform_error = 1, 0", "brief gap forgiven"),
+    ],
+)
+def test_wrong_answers_are_diagnosed(exercise, source, mistake):
+    verdict = submit("02_budgets", exercise, source)
+    assert (verdict.outcome, verdict.mistake) == (Outcome.WRONG, mistake)
