@@ -112,6 +112,8 @@ def _sequences(answer: Any, expected: list[Any], name: str, tolerance: float) ->
     if not isinstance(answer, list):
         return f"{name} should be a list, tuple or array, but is {kind(answer)}."
     shapes = _shape(answer), _shape(expected)
+    if len(shapes[1]) == 1 and len(shapes[0]) == 2 and len(answer) == 1:  # a vector as one row
+        return _sequences(answer[0], expected, name, tolerance)
     if len(answer) != len(expected) or (min(map(len, shapes)) > 1 and shapes[0] != shapes[1]):
         if len(shapes[1]) > 1 and shapes[0] != shapes[1]:
             return f"{name} has shape {shapes[0]}, but should have shape {shapes[1]}."

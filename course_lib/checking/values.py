@@ -86,10 +86,12 @@ class Value(Stated):
         if not any(reasons):
             return
         wrong = {m.name: self._expected(m.answer, numbers) for m in self.mistakes}
-        matches = [name for name, result in wrong.items() if same(parts, result, self.tolerance)]
-        matches += [name for name, result in wrong.items() if self._shares(parts, result, truth)]
-        if matches:
-            raise Wrong(mistake=matches[0])
+        for name, result in wrong.items():
+            if same(parts, result, self.tolerance):
+                raise Wrong(mistake=name)
+        for name, result in wrong.items():
+            if self._shares(parts, result, truth):
+                raise Wrong("More than one part is off. This may explain one of them:", name)
         right = [
             f"`{name}` is right." for name, why in zip(self.names, reasons, strict=True) if not why
         ]

@@ -24,6 +24,7 @@ def why(answer, expected, tolerance=0):
         (2 * sympy.sqrt(2), [8**0.5, sympy.sqrt(8), np.sqrt(8)]),
         (sympy.S(9), [9.000000000000002, (1 + sympy.sqrt(2)) * (sympy.sqrt(2) - 1) * 9]),
         ([1, 2], [(1, 2), np.array([1.0, 2.0]), range(1, 3), iter([1, 2]), sympy.Matrix([1, 2])]),
+        ([0, 4], [np.array([[0, 4]]), np.array([[0], [4]])]),
         ([0.1, 0.7], [np.array([0.1, 0.7], dtype=np.float32)]),
         ({"a", "c"}, [["C", "a"], {"a", "c"}, ("a", "(c)")]),
         (True, [True, np.True_, sympy.true, 1]),
