@@ -59,6 +59,7 @@ def open_jupyterlab(folder: Path, browser: bool, port: int) -> int:
     command = [
         *(sys.executable, "-m", "jupyterlab"),
         "--ServerApp.ip=127.0.0.1",
+        "--MappingKernelManager.transport_encryption=auto",
         f"--ServerApp.port={port}",
         f"--LabApp.default_url=/lab/tree/{start}",
         # No news pop-up over the first lesson, and none of the instructor's buttons.

@@ -19,7 +19,7 @@ WATCH = """area => {
 # The contrast of a card's text with the page, as a difference in brightness from 0 to 255.
 CONTRAST = """text => {
     const brightness = colour => colour.match(/\\d+/g).slice(0, 3).reduce((a, b) => +a + +b) / 3;
-    const page = getComputedStyle(text.closest(".jp-WindowedPanel-outer")).backgroundColor;
+    const page = getComputedStyle(text.closest(".jp-Notebook")).backgroundColor;
     return Math.abs(brightness(getComputedStyle(text).color) - brightness(page));
 }"""
 

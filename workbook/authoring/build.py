@@ -7,6 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from course_lib.exercises import load
 from workbook.authoring.release import learner_edition
@@ -54,6 +55,7 @@ def _execute(notebook: NotebookNode, lesson_id: str) -> None:
     client = NotebookClient(
         notebook,
         resources={"metadata": {"path": str(lesson_text(lesson_id).parent)}},
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),  # or the kernel warns
         record_timing=False,
         store_widget_state=False,
         coalesce_streams=True,
