@@ -77,6 +77,14 @@ def test_a_moodle_student_can_go_back_to_an_earlier_version(course):
     assert handed_in(730114) == {NOTEBOOK: FIRST}
 
 
+@pytest.mark.parametrize("broken", ["lee_LATE_730114_501_hw.ipynb", MOODLE + "hw.ipynb"])
+def test_a_file_sent_by_mail_outlasts_the_next_download(course, broken):
+    late = "Late (1)" in collect({broken: b"{"})
+    collect({"730114.ipynb": FIRST}, day=9)
+    assert ("Late (1)" in collect({broken: b"{"}, day=12)) == late
+    assert handed_in(730114) == {NOTEBOOK: FIRST}
+
+
 def test_a_folder_that_collect_did_not_make_is_kept(course):
     course.submitted("ann", LESSON).mkdir(parents=True)
     (course.submitted("ann", LESSON) / NOTEBOOK).write_bytes(FIRST)

@@ -63,6 +63,8 @@ RESAVED = {
     "sep line": (lambda text: "sep=,\n" + text.lstrip("\ufeff"), "8.50"),
     "capitals": (str.upper, "8.50"),
     "another maximum": (lambda text: text.replace("10.00", "7.5"), "6.38"),
+    "exponent": (lambda text: text.replace("10.00", "1.00E+01"), "8.50"),
+    "full-width digits": (lambda text: text.replace("10.00", "１０．００"), "8.50"),
     "thousands": (lambda text: text.replace("10.00", '"1,000.00"'), "850.00"),
 }
 
@@ -171,6 +173,11 @@ def test_the_column_is_never_guessed(read, titles, wanted, chosen):
     else:
         with pytest.raises(AmbiguousColumn, match="--column"):
             choose_column(*arguments)
+
+
+def test_the_only_column_is_not_taken_if_it_holds_another_tasks_grades(read):
+    with pytest.raises(AmbiguousColumn, match="Midterm"):
+        filled(read(CANVAS.format("").replace("HW 1", "Midterm")))
 
 
 @pytest.mark.parametrize(

@@ -76,16 +76,18 @@ def collect(
 @command
 def feedback(lesson: Lesson) -> None:
     """Write each student a page with their score, answers, diagnoses and comments."""
-    from workbook.classroom.pages.feedback import page_path, write_feedback, write_upload
-    from workbook.classroom.summaries import counted, printable
+    from workbook.classroom import summaries
+    from workbook.classroom.pages import feedback as pages
 
     course, assignment = _open(lesson)
-    members = _graded_class(course, assignment)
-    served = write_feedback(course, assignment, members)
-    first = _short(page_path(course, assignment, served[0]))
-    print(printable(f"Wrote {counted(len(served), 'page')}, such as {first}."))
-    if upload := write_upload(course, assignment, served):
-        print(f"To return them all at once, upload {_short(upload)} to the assignment.")
+    served = pages.write_feedback(course, assignment, _graded_class(course, assignment))
+    count, first = (
+        summaries.counted(len(served), "page"),
+        pages.page_path(course, assignment, served[0]),
+    )
+    print(summaries.printable(f"Wrote {count}, such as {_short(first)}."))
+    if upload := pages.write_upload(course, assignment, served):
+        print(summaries.returning(_short(upload), served))
 
 
 @command

@@ -4,6 +4,7 @@ import csv
 import io
 import random
 import zipfile
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -105,9 +106,9 @@ def canvas_gradebook(students: list[Synthetic], title: str) -> bytes:
     return text.getvalue().encode()
 
 
-def write_zip(path: Path, files: dict[str, bytes]) -> Path:
+def write_zip(path: Path, files: Iterable[tuple[str, bytes]]) -> Path:
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
+        for name, content in files:
             archive.writestr(name, content)
     return path
 
@@ -138,6 +139,7 @@ def add_example(course: Course) -> Path:
     (folder / "README.md").write_text(README, encoding="utf-8")
     gradebook = folder / "canvas-gradebook.csv"
     gradebook.write_bytes(canvas_gradebook(students, "Counting slots (77120)"))
-    write_zip(folder / "canvas-download-later.zip", common | later)
-    collect(course, LESSON, write_zip(folder / "canvas-download.zip", common | first), gradebook)
+    write_zip(folder / "canvas-download-later.zip", (common | later).items())
+    download = write_zip(folder / "canvas-download.zip", (common | first).items())
+    collect(course, LESSON, download, gradebook)
     return folder

@@ -3,9 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from itertools import chain
+from pathlib import Path
 
+from workbook.classroom.class_list import Member
 from workbook.classroom.collecting.collect import Change, Fate, Summary
+from workbook.classroom.collecting.owners import Source
 from workbook.classroom.lms.fill import Filled
+from workbook.classroom.pages.feedback import upload_name
 
 MOST_LINES = 20
 
@@ -48,6 +52,16 @@ def collection(summary: Summary, complete: bool = False) -> str:
     lines += section("Resubmitted; the earlier attempt is kept in collected/", again, most)
     lines += section("No notebook of this assignment", summary.without_notebook, most)
     lines += section("Late", summary.late, most)
+    return printable("\n".join(lines))
+
+
+def returning(upload: Path, served: list[Member]) -> str:
+    lines = [f"To return them all at once, upload {upload} to the assignment."]
+    if any(member.source is Source.CANVAS for member in served):
+        lines += [
+            "Canvas names each page after the student's upload: tell them to save it as .html."
+        ]
+    lines += section("Not in that zip", (one.label for one in served if not upload_name(one)))
     return printable("\n".join(lines))
 
 

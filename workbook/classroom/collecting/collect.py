@@ -119,34 +119,34 @@ class _Filing:
 
     def file(self, previous: HandIn | None) -> HandIn:
         """Returns the student's new entry in the ledger."""
-        new, placed = self.attempt.hand_in, self.attempt.placed
+        new = self.attempt.hand_in
         target = self.course.submitted(new.student, self.assignment)
         change = _compare(new, previous) if target.exists() else Change.NEW
         self.summary.changes[new.student] = change
-        everything = [(upload, change.value) for upload in placed.values()] + self.attempt.set_aside
-
         if previous and change in (Change.UNCHANGED, Change.OLDER):
-            if new.digest in (previous.digest, *previous.earlier):
-                self.summary.files += [(Fate.SEEN, u.file.name, "") for u, _ in everything]
-            else:
-                self._set_aside(everything)
-                previous = replace(previous, earlier=(*previous.earlier, new.digest))
-            # Canvas drops its late mark once an extension is granted.
-            newer = change is Change.UNCHANGED and new.modified >= previous.modified
-            entry = replace(previous, late=new.late, modified=new.modified) if newer else previous
+            entry = self._leave(previous, change)
         else:
             self._place(target)
             self._set_aside(self.attempt.set_aside)
-            entry = new
-            if previous:
-                entry = replace(new, earlier=(*previous.earlier, previous.digest))
-            if previous and new.source is Source.PLAIN:  # a file sent by mail, named by the id
-                entry = replace(entry, name=previous.name, source=previous.source)
-            if not any(u.content and not u.content.foreign for u in placed.values()):
+            entry = _succeeding(new, previous) if previous else new
+            if not any(u.content and not u.content.foreign for u in self.attempt.placed.values()):
                 self.summary.without_notebook.append(new.student)
         if entry.late:
             self.summary.late.append(new.student)
         return entry
+
+    def _leave(self, previous: HandIn, change: Change) -> HandIn:
+        """What lies in submitted/ stays, with any repair that the instructor has made to it."""
+        new = self.attempt.hand_in
+        uploads = [(u, change.value) for u in self.attempt.placed.values()] + self.attempt.set_aside
+        if new.digest not in (previous.digest, *previous.earlier):
+            self._set_aside(uploads)
+            return replace(previous, earlier=(*previous.earlier, new.digest))
+        self.summary.files += [(Fate.SEEN, upload.file.name, "") for upload, _ in uploads]
+        if change is Change.OLDER or previous.by_mail or new.modified < previous.modified:
+            return previous
+        # Canvas drops its late mark once an extension is granted.
+        return replace(previous, late=new.late, modified=new.modified)
 
     def _place(self, target: Path) -> None:
         draft = self.scratch / "attempt"
@@ -178,6 +178,15 @@ class _Filing:
         self.summary.files.append((fate, upload.file.name, f"{text} {where}"))
 
 
+def _succeeding(new: HandIn, previous: HandIn) -> HandIn:
+    earlier = (*previous.earlier, previous.digest)
+    if new.source is Source.PLAIN and previous.source is not Source.PLAIN:
+        return replace(
+            previous, digest=new.digest, modified=new.modified, earlier=earlier, by_mail=True
+        )
+    return replace(new, earlier=earlier)
+
+
 def _compare(new: HandIn, previous: HandIn | None) -> Change:
     """So that collecting an old download again never brings an old attempt back."""
     if previous is None:
@@ -187,7 +196,7 @@ def _compare(new: HandIn, previous: HandIn | None) -> Change:
     if new.file_id and previous.file_id and new.file_id != previous.file_id:
         older = new.file_id < previous.file_id
     elif new.digest in previous.earlier:
-        older = new.modified <= previous.modified
+        older = previous.by_mail or new.modified <= previous.modified
     else:
         older = new.source is previous.source and new.modified < previous.modified - 2
     return Change.OLDER if older else Change.REPLACED

@@ -30,6 +30,7 @@ class HandIn:
     file_id: int
     modified: float
     digest: str
+    by_mail: bool = False  # a plain file that replaced an attempt from the LMS
     earlier: tuple[str, ...] = ()  # the digests of the student's other attempts
 
 

@@ -1,13 +1,15 @@
 """Choose the column of an LMS gradebook that a lesson's marks belong in."""
 
+import re
 from collections.abc import Sequence
 
 from workbook.classroom.collecting.owners import Source
 from workbook.classroom.lms.gradebooks import CANVAS_ASSIGNMENT, LmsGradebook
 from workbook.classroom.lms.matching import words
+from workbook.classroom.lms.sheet import number
 from workbook.errors import WorkbookError
 
-FILLERS = words("lesson homework hw assignment workbook notebook week")
+FILLERS = words("lesson homework hw assignment workbook notebook week ps pset sheet set")
 
 
 class AmbiguousColumn(WorkbookError):
@@ -28,7 +30,11 @@ def choose_column(
         problem = f'{gradebook.path} has {len(fitting) or "no"} grade columns called "{wanted}".'
     else:
         fitting = [c for c in columns if _is_named_after(header[c], assignment)]
-        if len(columns) == 1 and not any(_is_named_after(header[columns[0]], o) for o in others):
+        if (
+            not fitting
+            and len(columns) == 1
+            and not _belongs_elsewhere(gradebook, columns[0], others)
+        ):
             fitting = columns
         problem = f"Which column of {gradebook.path} is for {assignment}?"
     if len(fitting) == 1:
@@ -41,6 +47,17 @@ def choose_column(
             "Publish the assignment in Canvas and export the gradebook again."
         )
     raise WorkbookError(f"{gradebook.path} has no Grade column followed by a maximum in points.")
+
+
+def _belongs_elsewhere(gradebook: LmsGradebook, column: int, others: Sequence[str]) -> bool:
+    """Named after another lesson, or something like "Midterm" that holds grades already."""
+    if gradebook.source is Source.MOODLE:
+        return False
+    title = gradebook.header[column]
+    if any(_is_named_after(title, other) for other in others):
+        return True
+    has_grades = any(number(person.row[column]) is not None for person in gradebook.people)
+    return has_grades and not words(re.sub(r"\d", " ", title)) & FILLERS
 
 
 def _spellings(title: str) -> tuple[str, ...]:

@@ -49,7 +49,7 @@ class LmsGradebook:
 
 def read_gradebook(path: Path) -> LmsGradebook:
     text = read_text(path)
-    if "\0" in text:
+    if "\0" in text[:40]:
         raise WorkbookError(
             f"{path} is a workbook or UTF-16 text, which neither Canvas nor Moodle imports. "
             'Save it as "CSV UTF-8".'

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
@@ -24,7 +25,8 @@ class Row:
     def __getitem__(self, column: int) -> str:
         """The cell as readable text; a spreadsheet may have dropped empty cells at the end."""
         cell = self.cells[column] if column < len(self.cells) else ""
-        return " ".join(re.sub("[\udc80-\udcff]", "\ufffd", cell).split())
+        cell = re.sub("[\udc80-\udcff]", "\ufffd", cell)
+        return " ".join(unicodedata.normalize("NFKC", cell).split())
 
     def replace(self, column: int, value: str) -> None:
         start = BYTE_ORDER_MARK if self.text.startswith(BYTE_ORDER_MARK) else ""
@@ -74,6 +76,6 @@ def number(cell: str) -> Decimal | None:
     plain = cell.replace(" ", "")
     if match := re.fullmatch(r"(-?\d{1,3}([.,])\d{3})(?!\2)[.,](\d+)", plain):
         plain = f"{match[1].replace(match[2], '')}.{match[3]}"
-    if re.fullmatch(r"[-+]?\d{1,15}([.,]\d{1,20})?", plain):
+    if re.fullmatch(r"[-+]?\d{1,15}([.,]\d{1,20})?([Ee][-+]?0?\d)?", plain):
         return Decimal(plain.replace(",", "."))
     return None

@@ -45,7 +45,7 @@ def page_path(course: Course, assignment: str, member: Member) -> Path:
 def write_upload(course: Course, assignment: str, members: list[Member]) -> Path | None:
     """A zip of the pages, named so that Canvas or Moodle hands each to its student."""
     path = course.root / "reports" / f"{assignment}-feedback.zip"
-    named = [(name, member) for member in members if (name := _upload_name(member))]
+    named = [(name, member) for member in members if (name := upload_name(member))]
     path.unlink(missing_ok=True)
     if not named:
         return None
@@ -56,7 +56,7 @@ def write_upload(course: Course, assignment: str, members: list[Member]) -> Path
     return path
 
 
-def _upload_name(member: Member) -> str | None:
+def upload_name(member: Member) -> str | None:
     # Both systems go by the numbers alone, and digits or underscores in a name would mislead them.
     if member.source is Source.MOODLE:
         return f"feedback_{member.student}_assignsubmission_file_feedback.html"

@@ -1,0 +1,71 @@
+"""The instructor's guide says what the product does."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+
+from course_lib.exercises import LESSON_IDS, load
+from tests.classroom.instructor import LESSON, table, workbook
+from workbook.classroom import example
+from workbook.classroom.course import open_course
+from workbook.errors import WorkbookError
+
+GUIDE = (Path(__file__).parents[2] / "docs" / "instructors.md").read_text(encoding="utf-8")
+
+
+def commands_under(heading):
+    section = GUIDE.split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return "".join(re.findall(r"```console\n(.*?)```", section, re.DOTALL)).splitlines()
+
+
+def follow(lines, monkeypatch):
+    for program, *arguments in map(shlex.split, lines):
+        {"cd": monkeypatch.chdir, "workbook": workbook}[program](*arguments)
+
+
+def test_no_command_of_the_guide_goes_unrun():
+    tested = commands_under("The round trip") + commands_under("Try it without students")
+    assert re.findall(r"^(?:workbook|cd) .*", GUIDE, re.MULTILINE) == tested
+
+
+def test_the_round_trip(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lines = commands_under("The round trip")
+    follow(lines[:3], monkeypatch)
+    students = example.synthetic_class(LESSON, 3)
+    files = [(example.canvas_name(one, LESSON), one.notebook(LESSON)) for one in students]
+    example.write_zip(Path("submissions.zip"), files)
+    Path("grades.csv").write_bytes(example.canvas_gradebook(students, "HW 1 (5)"))
+    follow(lines[3:], monkeypatch)
+    finished = [row["status"] == "graded" for row in table("marks.csv")]
+    assert [bool(row["HW 1 (5)"]) for row in table("filled.csv")[1:]] == finished
+    assert Path(f"reports/{LESSON}-feedback.zip").exists()
+
+
+def test_the_example_class(new_course, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(new_course, "trial")  # saves init most of its work
+    follow(commands_under("Try it without students"), monkeypatch)
+    rows = table("filled.csv")[1:]
+    assert len(rows) == 30
+    assert all(row["Student"].startswith("Synthetic") for row in rows)
+    assert any(row["Counting slots (77120)"] for row in rows)
+    report = Path(f"reports/{LESSON}.html").read_text(encoding="utf-8")
+    assert all(case in report for case in ("blank key", "same key as", "Late", "Nothing handed in"))
+
+    open_course().submitted("a_real_student", LESSON).mkdir(parents=True)
+    with pytest.raises(WorkbookError, match="real hand-ins"):
+        workbook("init", ".", "--example")
+
+
+@pytest.mark.parametrize("lesson_id", LESSON_IDS)
+def test_the_teaching_plan_matches_the_lesson(lesson_id):
+    lesson, number = load(lesson_id), int(lesson_id[:2])
+    assert f"| {number}. {lesson.title} | {lesson.minutes} |" in GUIDE
+    cells = re.findall(rf"^\| {number} \| (\*.*?) \|", GUIDE, re.MULTILINE)
+    named = {name for cell in cells for name in re.findall(r"\*(.+?)\*", cell)}
+    assert named
+    assert named <= {mistake.name for one in lesson.autograded for mistake in one.mistakes}
