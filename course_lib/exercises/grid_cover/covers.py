@@ -17,7 +17,7 @@ _MOST_SLOTS = 40
 
 def _interval(draw: Draw) -> dict[str, Any]:
     B, eps = draw.integer(2, 6), draw.choice([0.3, 0.4, 0.5, 0.6, 0.7, 0.75])
-    return {"B": B, "eps": eps, "most": math.ceil(B / rational(eps)) + 1}
+    return {"B": B, "eps": eps, "most": math.ceil(B / rational(eps))}
 
 
 def _judge_constants(centres: Any, B: int, eps: float, most: int) -> str:
@@ -48,6 +48,7 @@ cover_the_constants = Witness(
     hints=[
         "Which constants does one centre serve? How long is that interval?",
         "Neighbouring centres may be up to $2\\varepsilon$ apart. Spread yours evenly.",
+        "The outermost centres need not sit at $\\pm B$. How far inside can they be?",
     ],
     mistakes=[
         Mistake(
@@ -62,8 +63,9 @@ cover_the_constants = Witness(
         ),
         Mistake(
             "centres too far apart",
-            "The constant halfway between two neighbours must be within reach of them.",
-            lambda B, eps, most: np.linspace(-B, B, most - 2),
+            "The constant halfway between two neighbours must be within reach of them. Does a "
+            "centre waste some of its reach outside the class?",
+            lambda B, eps, most: np.linspace(-B, B, most),
         ),
     ],
 )

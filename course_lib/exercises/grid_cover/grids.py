@@ -190,6 +190,16 @@ mend_grid_size = Function(
             _size(lambda u: int(u) + 1),
         ),
         Mistake(
+            "rounded to nearest",
+            "`round` sometimes goes down, and then the intervals are longer than $\\delta$.",
+            _size(round),
+        ),
+        Mistake(
+            "the theorem's bound",
+            "That is the theorem's bound. The grid itself has a whole number of intervals.",
+            _size(lambda u: 1 + u),
+        ),
+        Mistake(
             "float ceiling",
             "A float has landed just above a whole number, and was rounded up. Keep the fractions.",
             lambda P, B, C_L, eps: math.ceil(2 * float(B) / (float(eps) / float(C_L))) ** P,

@@ -5,15 +5,34 @@ from fractions import Fraction
 from typing import Any
 
 from course_lib import Architecture
-from course_lib.checking import Draw, Mistake, Value, Written
+from course_lib.checking import Draw, Mistake, Value, Witness, Written, Wrong
+from course_lib.checking.compare import plain, same
 from course_lib.exercises.grid_cover.grids import two_layer_class
+from course_lib.numbers import rational
 
-largest_resolution = Value(
+
+def _judge_resolution(resolution: Any) -> None:
+    """One right value. A judge can also say on which side of it a wrong one lies."""
+    side, largest = plain(resolution), Fraction(3, 10) / 6
+    if same(side, largest):
+        return
+    for mistake in largest_resolution.mistakes:
+        if same(side, mistake.answer):
+            raise Wrong(mistake=mistake.name)
+    side = rational(side, "resolution")
+    if side <= 0:
+        raise Wrong("The side of a cell must be positive.")
+    if side < largest:
+        raise Wrong(mistake="finer than needed")
+    raise Wrong("Two points of such a cell could have outputs more than 0.3 apart.")
+
+
+largest_resolution: Witness = Witness(
     id="largest_resolution",
     title="Choose the resolution",
     points=1,
     answer="resolution",
-    truth=Fraction(1, 20),
+    judge=_judge_resolution,
     hints=[
         "If cells have side $\\delta$, how far apart can two points of one cell be in each "
         "parameter? And then in output?",
@@ -44,8 +63,7 @@ largest_resolution = Value(
         ),
         Mistake(
             "finer than needed",
-            "That gives a cover, but a coarser grid does too. Two points of one cell differ by "
-            "at most one side, not two.",
+            "That gives a cover, but a coarser grid does too. Find the coarsest.",
             0.025,
         ),
     ],

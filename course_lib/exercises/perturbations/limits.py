@@ -28,9 +28,7 @@ def _nearby_units(draw: Draw) -> dict[str, Any]:
 
 
 def _judge_escape(x: Any, theta: list[float], theta_prime: list[float], delta: float) -> str:
-    x = rational(x, "escaping_x")
-    if abs(x) > 10**9:
-        raise Wrong("Keep `escaping_x` between $-10^9$ and $10^9$.")
+    x = rational(np.squeeze(x)[()], "escaping_x")
     pair = [[rational(value) for value in one] for one in (theta, theta_prime)]
     units = [max(w * x + b, 0) for w, b, _, _ in pair]
     f, g = (v * h + c for (_, _, v, c), h in zip(pair, units, strict=True))

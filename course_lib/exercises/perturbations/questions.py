@@ -15,6 +15,7 @@ from course_lib.exercises.perturbations.common import (
 from course_lib.exercises.reading import network
 
 _MOST_SLOTS = 40
+_SLACK = 1e-14  # for sums such as 2 - 0.03, and too little to lift a tie above P δ
 
 
 def _judge_amplifier(original: Any, perturbed: Any, B: float, delta: float) -> str:
@@ -25,10 +26,10 @@ def _judge_amplifier(original: Any, perturbed: Any, B: float, delta: float) -> s
     if shape.widths[0] != 1 or shape.widths[-1] != 1 or P > _MOST_SLOTS:
         raise Wrong(f"Use one input, one output and at most {_MOST_SLOTS} slots.")
     largest = max(np.abs(f.parameters).max(), np.abs(g.parameters).max())
-    if largest > B + ROUNDING:
+    if largest > B + _SLACK:
         raise Wrong(f"One parameter has size {largest:.6g}.", "outside the cube")
     moves = np.abs(f.parameters - g.parameters)
-    if moves.max() > delta + ROUNDING:
+    if moves.max() > delta + _SLACK:
         raise Wrong(f"One parameter moves by {moves.max():.6g}.", "moved too far")
     factor = float(sup_distance(f, g, (-1, 1))) / delta
     found = f"The uniform distance is ${factor:.4g}\\,\\delta$, and $P = {P}$."

@@ -1,7 +1,7 @@
 ANSWERS = {
     "cover_the_constants": """
 g = lesson.numbers("cover_the_constants")
-centres = {g.B - (2 * k + 1) * g.eps for k in range(g.most - 1)}
+centres = {g.B - (2 * k + 1) * g.eps for k in range(g.most)}
 """,
     "find_the_gap": """
 g = lesson.numbers("find_the_gap")
