@@ -130,9 +130,7 @@ def explore_chord() -> Explorer:
         curve.plot([1 - delta, 1], [low, 1], ":o", color="black")
         shares.plot(1 - t[:-1], (1 - height[:-1]) / ((1 - t[:-1]) * slope), "-", color=BLUE)
         shares.plot(delta, share, "o", color="black")
-        return (
-            f"L = {hidden_layers + 1}, δ = {delta}: the corner attains {share:.0%} of the promise"
-        )
+        return f"The corner attains {share:.0%} of the promise."
 
     return Explorer(
         figure,
@@ -158,6 +156,7 @@ def two_grids(eps: float) -> Picture:
         ax.hlines(edges, -1, 1, color=PALE, zorder=0)
         ax.vlines(edges, -1, 1, color=PALE, zorder=0)
         ax.plot(*np.array(list(product(points, repeat=2))).T, "o", color=BLUE, markersize=4)
+        ax.plot(*[points[m // 2]] * 2, "*", color="black", markersize=13, zorder=3)
         square = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * 2 / m + edges[m // 2]
         diamond = eps * np.array([[1, 0], [0, 1], [-1, 0], [0, -1]]) + points[m // 2]
         ax.add_patch(Polygon(square, color=BLUE, alpha=0.25))
@@ -168,7 +167,7 @@ def two_grids(eps: float) -> Picture:
     return Picture(
         figure,
         f"Two grids on the square of weights and biases, with {fine**2} and {coarse**2} points. In "
-        f"each, one shaded cell just fits in the dashed diamond of radius {eps} around its point.",
+        f"each, one shaded cell just fits in the dashed diamond of radius {eps} around a star.",
     )
 
 
@@ -213,25 +212,21 @@ def ladder(sizes: Mapping[str, int]) -> Picture:
 
 
 def crowd(family: BoundedClass, eps: float, count: int) -> Picture:
-    """Random members of the midpoint grid of a class with one input, and a band around 0."""
+    """Random members of a class with one input, sorted by whether the function 0 serves them."""
     shape, B, R = family.architecture, float(family.B), float(family.R)
-    m = better_grids.midpoint_grid(family, eps).cells[0]
-    cells = np.floor(m * np.random.default_rng(0).random((count, shape.slots)))
+    thetas = np.random.default_rng(0).uniform(-B, B, (count, shape.slots))
     x = np.linspace(-R, R, 201)
-    outputs = shape.evaluate(B * ((2 * cells + 1) / m - 1), x[:, None])[:, :, 0]
-    inside = np.abs(outputs).max(axis=1).round(9) <= eps
-    figure, ax = canvas(size=(7.5, 3.8))
-    for chosen, style, colour, words in [
-        (~inside, ":", GREY, "leave the band"),
-        (inside, "-", BLUE, f"stay within {eps} of the zero function"),
-    ]:
-        ax.plot(x, outputs[chosen].T, linestyle=style, color=colour, linewidth=0.7, alpha=0.6)
-        ax.plot([], [], linestyle=style, color=colour, label=f"{chosen.sum()} {words}")
-    ax.hlines([-eps, eps], -R, R, color=ORANGE, linestyle="--", linewidth=2.5, zorder=3)
-    ax.set(xlabel="x", ylabel="output")
-    figure.legend(loc="outside upper center", ncols=2, frameon=False)
+    outputs = shape.evaluate(thetas, x[:, None])[:, :, 0]
+    inside = np.abs(outputs).max(axis=1) <= eps
+    figure, axes = canvas(2, size=(7.5, 3.6), sharey=True)
+    groups = [(inside, BLUE, f"stay within {eps} of zero"), (~inside, GREY, "leave that band")]
+    for ax, (chosen, colour, words) in zip(axes, groups, strict=True):
+        ax.plot(x, outputs[chosen].T, "-", color=colour, linewidth=0.6, alpha=0.5)
+        ax.hlines([-eps, eps], -R, R, color=ORANGE, linestyle="--", linewidth=2, zorder=3)
+        ax.set(title=f"{chosen.sum()} {words}", xlabel="x", xticks=[-R, 0, R])
+    axes[0].set_ylabel("output")
     return Picture(
         figure,
-        f"Graphs of {count} random networks of the midpoint grid. They crowd together, and "
-        f"{inside.sum()} of them stay within {eps} of the zero function.",
+        f"Graphs of {count} random networks. On the left are the {inside.sum()} that stay within "
+        f"{eps} of the zero function, and on the right the rest.",
     )

@@ -3,7 +3,7 @@ import itertools
 import numpy as np
 import pytest
 
-from course_lib import Architecture, BoundedClass
+from course_lib import Architecture, BoundedClass, Network, sup_distance
 from course_lib.figures import sharpness as figures
 from course_lib.theory.sharpness import largest_change
 
@@ -51,6 +51,7 @@ def test_in_both_grids_the_cell_just_fits_its_ball():
         cell, ball = (patch.get_xy()[:4] for patch in ax.patches)
         assert len(points) == count
         assert ball.mean(axis=0).tolist() in points.tolist()
+        assert ax.lines[1].get_xydata().tolist() == [ball.mean(axis=0).tolist()]
         assert np.abs(cell - ball.mean(axis=0)).sum(axis=1).max() == 0.5
 
 
@@ -66,10 +67,13 @@ def test_the_ladder_draws_each_size_from_one():
     assert ax.get_xlim()[0] == 1
 
 
-def test_over_two_thirds_of_the_crowd_stay_in_the_band():
-    (ax,) = figures.crowd(bounded([1, 2, 1]), 0.9, 300).figure.axes
-    graphs = [line for line in ax.lines if len(line.get_ydata())]
-    inside = [np.abs(line.get_ydata()).max() <= 0.9 + 1e-9 for line in graphs]
-    assert inside == [line.get_linestyle() == "-" for line in graphs]
-    assert len(graphs) == 300
-    assert sum(inside) > 200
+def test_zero_serves_about_two_thirds_of_a_crowd_that_shares_no_cell():
+    family = bounded([1, 2, 1])
+    served, others = figures.crowd(family, 0.9, 200).figure.axes
+    thetas = np.random.default_rng(0).uniform(-1, 1, (200, 7))
+    zero, *nets = (Network.from_parameters(family.architecture, one) for one in [[0] * 7, *thetas])
+    close = sum(sup_distance(net, zero, (-1, 1)) <= 0.9 for net in nets)
+    assert (len(served.lines), len(others.lines)) == (close, 200 - close)
+    assert all(np.abs(line.get_ydata()).max() <= 0.9 for line in served.lines)
+    assert close / 200 == pytest.approx(2 / 3, abs=0.05)
+    assert len(np.unique(np.floor(5 * thetas), axis=0)) == 200

@@ -25,6 +25,11 @@ share_of_logarithm = Value(
             "The size does fall by almost all of itself. The question is about its logarithm.",
             1.0,
         ),
+        Mistake(
+            "share of the new",
+            "You divided the fall by the new logarithm. Divide by the one that you started from.",
+            1 / 19,
+        ),
         Mistake("per cent", "Give it as a fraction between 0 and 1, not in per cent.", 5.0),
     ],
     takeaway="A factor of $2^{1000}$ in the size is a small correction to the logarithm.",
@@ -46,7 +51,7 @@ what_sharp_means = Value(
         Mistake(name, f"Look again at ({letter}). {why}", _CLAIMS | {letter: not _CLAIMS[letter]})
         for name, letter, why in [
             ("smaller constant", "a", "What happens to the chord's slope as $\\delta$ shrinks?"),
-            ("attained", "b", "Can a chord of a strictly convex curve be as steep as the tangent?"),
+            ("attained", "b", "The slope of $A_L$ keeps rising. Can a chord match the tangent?"),
             ("sampling trusted", "c", "A cover must serve the networks that no trial drew."),
             ("smaller domain", "d", "Can taking inputs away raise a maximum over the inputs?"),
             ("sharp theorem", "e", "The lemma is tight at a corner. What about all other cells?"),
@@ -74,13 +79,11 @@ lesson = Lesson(
     [
         worst_case.hunt,
         worst_case.largest_by_hand,
-        worst_case.write_largest_change,
         worst_case.beat_the_corner,
         grids.midpoints_by_hand,
         grids.mend_sensitivities,
         grids.best_per_layer,
         grids.trim_a_grid,
-        duplicates.find_a_twin,
         duplicates.count_functions,
         share_of_logarithm,
         what_sharp_means,

@@ -1,14 +1,15 @@
 """Exercises on midpoint grids, sensitivities and uneven grids."""
 
 import math
+import operator
 from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
 from course_lib import Architecture, BoundedClass, theory
-from course_lib.checking import Builder, Draw, Function, Mistake, Value, Witness, Wrong
-from course_lib.checking.compare import plain
-from course_lib.exercises.sharpness.worst_case import ROUNDING
+from course_lib.checking import Builder, Draw, Mistake, Value, Witness, Wrong
+from course_lib.checking.compare import difference, plain
+from course_lib.exercises.reading import ROUNDING
 from course_lib.numbers import rational, whole
 from course_lib.theory import better_grids
 
@@ -60,6 +61,17 @@ midpoints_by_hand = Value(
             "multiply.",
             _both_grids(size=lambda m, P: m * P),
         ),
+        Mistake(
+            "base for exponent",
+            "Your cells are right. But which is the number of axes, and which is the number of "
+            "choices on each?",
+            _both_grids(size=lambda m, P: P**m),
+        ),
+        Mistake(
+            "caret for power",
+            "Your cells are right. In Python a power is `**`, and `^` means something else.",
+            _both_grids(size=operator.xor),
+        ),
     ],
 )
 
@@ -81,13 +93,22 @@ def _with_weights(weight: Callable[..., float]) -> Any:
     return sensitivities
 
 
-mend_sensitivities = Function(
+def _judge_sensitivities(result: Any, widths: list[int], B: float, R: float) -> None:
+    lists, names = plain(result), ["`of_weights`", "`of_biases`"]
+    if not isinstance(lists, list) or len(lists) != len(names):
+        raise Wrong("The result should be two lists: `of_weights, of_biases`.")
+    for given, wanted, name in zip(lists, _true_sensitivities(widths, B, R), names, strict=True):
+        if why := difference(given, wanted, name):
+            raise Wrong(why)
+
+
+mend_sensitivities = Builder(
     id="mend_sensitivities",
     title="Mend the sensitivities",
     points=2,
     answer="layer_sensitivities",
     mend=True,
-    truth=_true_sensitivities,
+    judge=_judge_sensitivities,
     faulty=_with_weights(lambda gain, incoming, outgoing, R: gain * outgoing),
     examples=[([1, 2, 1], 1, 1), ([1, 1], 2, 3)],
     inputs=lambda draw: (
@@ -135,7 +156,10 @@ def _error(s: list[Any], B: float, cells: list[int]) -> float:
 
 def _require_cover(s: list[Any], B: float, eps: float, cells: list[int]) -> None:
     if (error := _error(s, B, cells)) > eps + ROUNDING:
-        raise Wrong(f"The errors add up to {error:.6g}, and $\\varepsilon$ is {eps}.", "too coarse")
+        raise Wrong(
+            f"The sum in the grid condition is {error:.6g}, which exceeds $\\varepsilon = {eps}$.",
+            "too coarse",
+        )
 
 
 def _two_layers(width: int, B: int, R: int, eps: float) -> tuple[list[Any], better_grids.Grid]:
@@ -198,8 +222,8 @@ best_per_layer = Witness(
         ),
         Mistake(
             "not the least",
-            "A smaller one exists. Each count enters the size once for every slot of its map, "
-            "and the best pair need not be the rounded real one.",
+            "A smaller one exists. Check your sensitivities, and that each count enters the size "
+            "once for every slot of its map.",
             _near_best(lambda first, second: (first, second + 1)),
         ),
     ],
@@ -224,7 +248,7 @@ def _judge_trimmed(result: Any, s: list[int], B: float, eps: float) -> None:
 
 trim_a_grid = Builder(
     id="trim_a_grid",
-    title="Choose every axis",
+    title="Trim a grid",
     points=3,
     answer="choose_cells",
     judge=_judge_trimmed,

@@ -5,16 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from course_lib import Architecture, BoundedClass, Network, theory
-from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
+from course_lib import Architecture, BoundedClass, Network
+from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
 from course_lib.checking.compare import plain
+from course_lib.exercises.reading import ROUNDING
 from course_lib.numbers import Floats, finite_array
 from course_lib.theory.sharpness import largest_change, output_change
 
-ROUNDING = 1e-9
 
-
-def parameters(answer: Any, name: str, widths: list[int]) -> Floats:
+def _parameters(answer: Any, name: str, widths: list[int]) -> Floats:
     """The flat vector of parameters that the learner put in the variable `name`."""
     shape = Architecture(widths)
     if isinstance(answer, Network) and answer.architecture == shape:
@@ -30,7 +29,7 @@ def parameters(answer: Any, name: str, widths: list[int]) -> Floats:
 
 def _perturbation(widths: list[int], B: float, delta: float, **pair: Any) -> list[Floats]:
     """Two vectors in the cube, at most δ apart."""
-    thetas = [parameters(answer, name, widths) for name, answer in pair.items()]
+    thetas = [_parameters(answer, name, widths) for name, answer in pair.items()]
     for name, theta in zip(pair, thetas, strict=True):
         if abs(theta[j := np.abs(theta).argmax()]) > B + ROUNDING:
             raise Wrong(f"`{name}[{j}]` is {theta[j]:.10g}, and $B$ is {B}.", "outside the cube")
@@ -141,34 +140,15 @@ def _drop(widths: list[int], high: float, low: float, r: float) -> float:
     return _top(widths, high, r) - _top(widths, low, r)
 
 
-_SLIPS: list[tuple[str, str, Any]] = [
-    (
-        "tangent for chord",
-        "That is $\\delta C_L$, the drop along the tangent. The output drops along the curve.",
-        _promised,
-    ),
-    (
-        "radius for sum",
-        "You started from $R$. The first layer sees the sum of the input's entries, which can "
-        "be larger than its Euclidean norm.",
-        lambda widths, B, R, delta: _drop(widths, B, B - delta, R),
-    ),
-    (
-        "outwards",
-        "You moved from $B$ to $B + \\delta$, which leaves the cube.",
-        lambda widths, B, R, delta: _drop(widths, B + delta, B, math.sqrt(widths[0]) * R),
-    ),
-    (
-        "as if linear",
-        "That is $A_L(\\delta)$. With a hidden layer $A_L$ is not linear, so it is not the same "
-        "as a difference of two values.",
-        lambda widths, B, R, delta: _top(widths, delta, math.sqrt(widths[0]) * R),
-    ),
-]
-
-
 def _beside_the_promise(change: Any) -> Any:
     return lambda **given: (_promised(**given), change(**given))
+
+
+def _with_input_sum(r: Any) -> Any:
+    """The answer of a learner who takes the input's entries to add up to `r(d_0, R)`."""
+    return _beside_the_promise(
+        lambda widths, B, R, delta: _drop(widths, B, B - delta, r(widths[0], R))
+    )
 
 
 largest_by_hand = Value(
@@ -187,32 +167,45 @@ largest_by_hand = Value(
         "Find $r = \\sqrt{d_0}\\,R$, then $a_1(t)$, then $A_2(t) = a_2(t)$, a quadratic in $t$.",
         "$A_2(t) = d_1 (r + 1)\\,t^2 + t$. Its slope at $B$ is $C_2$.",
     ],
-    mistakes=[Mistake(name, message, _beside_the_promise(slip)) for name, message, slip in _SLIPS],
-)
-
-
-def _perturbed_class(draw: Draw) -> tuple[list[int], float, float, float]:
-    widths, B = [*draw.integers(1, 6, count=draw.integer(1, 4)), 1], draw.decimal(0.5, 2.5)
-    return widths, B, draw.decimal(0.5, 3), draw.decimal(0.1, B)
-
-
-write_largest_change = Function(
-    id="write_largest_change",
-    title="The largest change, for any widths",
-    points=2,
-    answer="worst_change",
-    truth=_largest,
-    examples=[([1, 2, 1], 1, 1, 0.1), ([4, 1], 2, 3, 0.5), ([2, 3, 2, 1], 1.5, 2, 1.5)],
-    inputs=_perturbed_class,
-    cases=12,
-    forbidden=[theory],
-    hints=[
-        "Write a helper that gives $A_L(t)$, and call it twice.",
-        "Carry along the sum of a layer's entries. It starts as $r = \\sqrt{d_0}\\,R$.",
-        "If the last layer's entries add up to `total`, each unit of the next holds "
-        "`t * (total + 1)`, and there are `d` of them.",
+    mistakes=[
+        Mistake(
+            "tangent for chord",
+            "Your `attained` is $\\delta C_L$, the drop along the tangent. The output drops along "
+            "the curve.",
+            _beside_the_promise(_promised),
+        ),
+        Mistake(
+            "radius for sum",
+            "You started from $R$. The first layer sees the sum of the input's entries, which can "
+            "be larger than its Euclidean norm.",
+            _with_input_sum(lambda d_0, R: R),
+        ),
+        Mistake(
+            "outside the ball",
+            "You gave every input entry the value $R$. That input lies outside the ball.",
+            _with_input_sum(lambda d_0, R: d_0 * R),
+        ),
+        Mistake(
+            "outwards",
+            "For `attained` you moved from $B$ to $B + \\delta$, which leaves the cube.",
+            _beside_the_promise(
+                lambda widths, B, R, delta: _drop(widths, B + delta, B, math.sqrt(widths[0]) * R)
+            ),
+        ),
+        Mistake(
+            "as if linear",
+            "Your `attained` is $A_L(\\delta)$. With a hidden layer $A_L$ is not linear, so that "
+            "is not the same as a difference of two values.",
+            _beside_the_promise(
+                lambda widths, B, R, delta: _top(widths, delta, math.sqrt(widths[0]) * R)
+            ),
+        ),
+        Mistake(
+            "slope for promise",
+            "Your `promised` is $C_L$, the tangent's slope. How far does it drop over the step?",
+            lambda **given: (_promised(**given) / given["delta"], _largest(**given)),
+        ),
     ],
-    mistakes=[Mistake(*slip) for slip in _SLIPS],
 )
 
 _TWO_UNITS, _LARGE_DELTA, _TO_BEAT = [1, 2, 1], 1.5, 7
@@ -226,8 +219,16 @@ def _judge_large_step(before: Any, after: Any, at_input: Any) -> str:
     change = output_change(_TWO_UNITS, one, other, x)
     if change < _TO_BEAT - ROUNDING:
         W_1, b_1 = Architecture(_TWO_UNITS).split(np.array([one, other]))[0]
-        is_off = (W_1 @ x + b_1 <= 0).any()
-        raise Wrong(f"The output moves by {change:.4g}.", "unit switched off" if is_off else None)
+        low, high = np.sort(np.maximum(W_1 @ x + b_1, 0), axis=0)
+        # Step 1 of the proof: the most that any output weights and bias could make of these units.
+        reach = (high - low + _LARGE_DELTA * low).sum() + _LARGE_DELTA
+        causes = {
+            "unit switched off": low.min() == 0,
+            "units too small": reach < _TO_BEAT - ROUNDING,
+            "last map wasted": True,
+        }
+        cause = next(name for name, applies in causes.items() if applies)
+        raise Wrong(f"The output moves by {change:.4g}.", cause)
     return f"The output moves by {change:.4g}."
 
 
@@ -250,6 +251,18 @@ beat_the_corner = Witness(
             "In one of your networks a hidden unit is off, so its output weight, whatever its "
             "sign, multiplies 0.",
             ([1] * 7, [-0.5] * 7, 1),
+        ),
+        Mistake(
+            "units too small",
+            "No output weights could get there with these hidden units. Look at their values in "
+            "both networks.",
+            ([1] * 7, [0.25] * 4 + [-0.5] * 3, 1),
+        ),
+        Mistake(
+            "last map wasted",
+            "Your hidden units are large enough. Do both output weights and the output bias use "
+            "the whole step, and all push the same way?",
+            ([1] * 7, [1, 1, 1, 1, -0.5, -0.5, 1], 1),
         ),
         Mistake("outside the cube", _OUTSIDE, ([1] * 7, [2.5] * 7, 1)),
         Mistake("too far", _TOO_FAR, ([1] * 7, [-1] * 7, 1)),

@@ -12,12 +12,6 @@ g = lesson.numbers("largest_by_hand")
 promised = g.delta * BoundedClass(Architecture(g.widths), g.B, g.R).C_L
 attained = promised - g.widths[1] * (g.widths[0] ** 0.5 * g.R + 1) * g.delta**2
 """,
-    "write_largest_change": """
-def worst_change(widths, B, R, delta):
-    shape = Architecture(widths)
-    x = np.full((1, widths[0]), R / np.sqrt(widths[0]))
-    return np.ptp(shape.evaluate(np.outer([B, B - delta], np.ones(shape.slots)), x))
-""",
     "beat_the_corner": """
 before = np.array([-1, -1, 1, 1, -0.75, -0.75, 0])
 after = (-1, -1, 1, 1, 0.75, 0.75, 1)
@@ -48,14 +42,6 @@ def choose_cells(s, B, eps):
         left = eps - np.sum(cost / m) + cost[j] / m[j]
         m[j] = min(m[j], np.ceil(cost[j] / left))
     return m
-""",
-    "find_a_twin": """
-w_1, w_2, b_1, b_2, v_1, v_2, c = lesson.numbers("find_a_twin").original
-candidates = [
-    np.array([w_2 * q, w_1 * p, b_2 * q, b_1 * p, v_2 / q, v_1 / p, c])
-    for p, q in [(3, 1), (1 / 3, 1), (1, 3), (1, 1 / 3)]
-]
-twin = next(one for one in candidates if np.allclose(10 * one % 2, 1) and max(abs(one)) < 1)
 """,
     "count_functions": """
 def count_functions(values):

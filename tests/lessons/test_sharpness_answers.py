@@ -1,0 +1,73 @@
+"""Answers that learners really give in lesson 6, and the replies that they should get."""
+
+import pytest
+
+from course_lib.checking import Outcome
+from tests.lessons.cells import submit
+
+BY_HAND = """
+g = lesson.numbers("largest_by_hand")
+d_0, d_1, _ = g.widths
+k = d_1 * ({r} + 1)
+promised = {step} * (2 * k * g.B + 1)
+attained = k * (g.B**2 - (g.B - g.delta) ** 2) + g.delta
+"""
+MIDPOINTS = """
+g = lesson.numbers("midpoints_by_hand")
+proof_cells, midpoint_cells = (math.ceil(n * g.B * g.C_L / g.eps) for n in (2, 1))
+midpoint_size = {size}
+"""
+COUNT = """
+def count_functions(values):
+    return len({{
+        tuple({value} for x in np.linspace(-1, 1, {points}))
+        for v, w, b, c in itertools.product(values, repeat=4)
+    }})
+"""
+OUTPUT = "v * max(w * x + b, 0) + c"
+LARGE_STEP = "before, after, at_input = [1] * 7, {after}, 1"
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source", "words"),
+    [
+        ("largest_by_hand", BY_HAND.format(r="d_0 * g.R", step="g.delta"), "outside the ball"),
+        ("largest_by_hand", BY_HAND.format(r="g.R", step="g.delta"), "started from $R$"),
+        ("largest_by_hand", BY_HAND.format(r="d_0**0.5 * g.R", step=1), "`promised` is $C_L$"),
+        ("beat_the_corner", LARGE_STEP.format(after=[1] * 6 + [-0.5]), "large enough"),
+        ("beat_the_corner", LARGE_STEP.format(after=[0.5] * 4 + [-0.5] * 3), "No output weights"),
+        ("midpoints_by_hand", MIDPOINTS.format(size="midpoint_cells ^ g.P"), "`**`"),
+        ("midpoints_by_hand", MIDPOINTS.format(size="g.P ** midpoint_cells"), "number of axes"),
+        ("mend_sensitivities", "layer_sensitivities = lambda *_: ([1, 3], [1, 1])", "of_weights"),
+        ("mend_sensitivities", "layer_sensitivities = lambda *_: ([1, 2], [2, 1])", "of_biases"),
+        ("count_functions", COUNT.format(value=OUTPUT, points=25), "too many"),
+        ("count_functions", COUNT.format(value=OUTPUT, points=3), "too few"),
+        ("count_functions", COUNT.format(value=OUTPUT, points=5), "too few"),
+        ("share_of_logarithm", "share_saved = 20 / 19 - 1", "new logarithm"),
+    ],
+)
+def test_an_honest_slip_is_diagnosed(exercise, source, words):
+    found = submit("06_sharpness", exercise, source)
+    assert found.outcome is Outcome.WRONG
+    assert words in found.explanation
+
+
+OPPOSITE_OUTPUT_WEIGHTS = """
+g = lesson.numbers("hunt")
+row = np.sign(g.x)
+def units_at(s, t):
+    return [*(s * row), *(t * row), s, t, s, -t, s]
+theta, theta_moved = units_at(g.B, g.B - g.delta), units_at(g.B - g.delta, g.B)
+"""
+
+
+@pytest.mark.parametrize(
+    ("exercise", "source"),
+    [
+        ("hunt", OPPOSITE_OUTPUT_WEIGHTS),
+        ("beat_the_corner", LARGE_STEP.format(after=[1, 1, 1, 1, -0.5, -0.5, 0])),
+        ("count_functions", COUNT.format(value=f"round(float({OUTPUT}), 9)", points=25)),
+    ],
+)
+def test_an_unusual_right_answer_is_accepted(exercise, source):
+    assert submit("06_sharpness", exercise, source).outcome is Outcome.RIGHT
