@@ -35,13 +35,13 @@ def _parabola_and_gap(name: str) -> tuple[Figure, Any]:
     return figure, (curves, gaps)
 
 
-def _draw_with_gap(curves: Axes, gaps: Axes, f: PiecewiseLinear) -> str:
+def _draw_with_gap(curves: Axes, gaps: Axes, f: PiecewiseLinear, zoom: int = 1) -> str:
     """Returns the error, in words."""
     knots, values, error = np.array(f.knots, float), np.array(f.values, float), square_error(f)
     _plot(curves, f, color=BLUE, marker="o" if len(knots) < 20 else "", markersize=4)
     x = np.union1d(_X, [*knots, *(knots[1:] + knots[:-1]) / 2])
-    gaps.plot(x, x**2 - np.interp(x, knots, values), color=ORANGE, linestyle="-")
-    gaps.hlines([-float(error), float(error)], 0, 1, color=GREY, linestyle=":")
+    gaps.plot(x, zoom * (x**2 - np.interp(x, knots, values)), color=ORANGE, linestyle="-")
+    gaps.hlines([-zoom * float(error), zoom * float(error)], 0, 1, color=GREY, linestyle=":")
     return f"error {float(error):.3g}" + (f" ≈ 1/{round(1 / error)}" if error < 0.1 else "")
 
 
@@ -86,7 +86,7 @@ def layer_by_layer(net: Network, interval: tuple[float, float]) -> Picture:
     )
     for i, row in enumerate(np.eye(len(W_1))):
         unit = PiecewiseLinear.from_network(Network([W_1, [row]], [b_1, [0]]), interval)
-        first.plot(unit.knots, unit.values, label=f"unit {i + 1}")
+        first.plot(unit.knots, unit.values, color=BLUE, label=f"unit {i + 1}")
     first.legend(frameon=False, loc="upper left")
     old = received.knots[1:-1]
     new = [x for x in output.knots if x not in received.knots]
@@ -117,20 +117,20 @@ def flat_start(width: int, share: Fraction) -> PiecewiseLinear:
 def explore_first_piece() -> Explorer:
     """One hidden layer starts flat. How long should the flat piece be?"""
     figure, (curves, gaps) = _parabola_and_gap("network")
-    curves.set(xlim=(-0.03, 1.03), ylim=(-0.1, 1.05))
-    gaps.set(xlim=(-0.03, 1.03), ylim=(-0.06, 0.06))
+    curves.set(xlim=(-0.03, 1.03), ylim=(-0.15, 1.05))
+    gaps.set(xlim=(-0.03, 1.03), ylim=(-0.4, 0.4), ylabel="gap × W²")
 
     def draw(width: int, share: float) -> str:
         f = flat_start(width, rational(share))
-        error = _draw_with_gap(curves, gaps, f)
+        error = _draw_with_gap(curves, gaps, f, zoom=width**2)
         return f"1-{width}-1, first bend at {float(f.knots[1]):.3f}: {error}"
 
     return Explorer(
         figure,
         draw,
         "A flat piece followed by equal chords of x², beside the gap to x².",
-        width=Slider("width W", range(2, 7), 2),
-        share=Slider("flat piece ÷ others", [n / 10 for n in range(1, 11)], 1.0),
+        width=Slider("width W", range(1, 7), 2),
+        share=Slider("share", [n / 10 for n in range(1, 11)], 1.0),
     )
 
 

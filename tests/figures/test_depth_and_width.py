@@ -28,7 +28,7 @@ def test_the_gap_is_drawn_out_to_the_error():
     assert "1/72" in picture.alt
 
 
-@pytest.mark.parametrize("width", range(2, 7))
+@pytest.mark.parametrize("width", range(1, 7))
 def test_half_a_piece_is_the_best_flat_start(width):
     errors = {n: square_error(figures.flat_start(width, Fraction(n, 10))) for n in range(1, 11)}
     assert min(errors, key=errors.get) == 5

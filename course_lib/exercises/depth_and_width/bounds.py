@@ -6,12 +6,17 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from course_lib import Architecture
 from course_lib.checking import Draw, Mistake, Value, Written
 from course_lib.theory import depth
 
 ErrorOfSize = Callable[[int], Fraction]
 _BEYOND_ANY_SIZE = 256  # the smallest epsilon drawn needs a width of 158
+_CUTS_FOR_PIECES = (
+    "You multiplied the widths. But $d$ cuts in one piece leave more than $d$ pieces."
+)
 
 
 def _parabola(draw: Draw) -> dict[str, Any]:
@@ -54,6 +59,12 @@ another_parabola = Value(
             lambda c, a, b, n: _parabola_error(c, a, b, n) / (b - a),
         ),
         Mistake(
+            "pieces not squared",
+            "Twice as many pieces should buy a quarter of the error. With your formula they buy "
+            "only a half.",
+            lambda c, a, b, n: n * _parabola_error(c, a, b, n),
+        ),
+        Mistake(
             "factor dropped",
             "That is the error for $x^2$. The target is $c$ times as curved.",
             lambda c, a, b, n: _parabola_error(1, a, b, n),
@@ -92,7 +103,7 @@ too_few_pieces = Value(
         ),
         Mistake(
             "cuts for pieces",
-            "You multiplied the widths. But $d$ cuts in one piece leave more than $d$ pieces.",
+            _CUTS_FOR_PIECES,
             lambda widths: _with_first_k(math.prod(widths)),
         ),
         Mistake(
@@ -109,6 +120,11 @@ too_few_pieces = Value(
             "one step early",
             "For your $k$, the bound still allows $2^k$ pieces, so the theorem says nothing.",
             lambda widths: (_bound(widths), _bound(widths).bit_length() - 1),
+        ),
+        Mistake(
+            "one step late",
+            "The theorem does apply to your $k$, but it applies to a smaller one too.",
+            lambda widths: (_bound(widths), _bound(widths).bit_length() + 1),
         ),
     ],
     takeaway="For smaller $k$ the theorem is silent, which is no promise of a small error.",
@@ -146,6 +162,23 @@ price_of_accuracy = Value(
             "Your shallow network is one unit short. Did you round down, or count on $W + 1$ full "
             "pieces? One hidden layer gets only half of its first piece.",
             lambda epsilon: _prices(epsilon, shallow=lambda W: depth.best_piecewise_error(W + 1)),
+        ),
+        Mistake(
+            "a unit to spare",
+            "Your shallow network is accurate enough, but so is the next narrower one. Did you "
+            "count its flat piece?",
+            lambda epsilon: np.add(_prices(epsilon), (3, 0)),
+        ),
+        Mistake(
+            "output bias forgotten",
+            "Your shallow count is one slot short. The output has a bias too.",
+            lambda epsilon: np.add(_prices(epsilon), (-1, 0)),
+        ),
+        Mistake(
+            "a layer short",
+            "Your deep network is one layer short: its error is still above `epsilon`. Did you "
+            "round down?",
+            lambda epsilon: np.add(_prices(epsilon), (0, -12)),
         ),
         Mistake(
             "not lowered",
@@ -192,7 +225,18 @@ bracket_the_best = Value(
             "a fit as a lower bound",
             "No run can show that $E$ is at least something: a network that training never found "
             "may do far better.",
-            lambda widths, errors: (min(errors), max(errors)),
+            lambda widths, errors: (min(errors), min(errors)),
+        ),
+        Mistake(
+            "no lower bound",
+            "It is true that $E \\ge 0$, but you can say more. Every member of the class has only "
+            "so many pieces.",
+            lambda widths, errors: (0, min(errors)),
+        ),
+        Mistake(
+            "cuts for pieces",
+            _CUTS_FOR_PIECES,
+            lambda widths, errors: (depth.best_piecewise_error(math.prod(widths)), min(errors)),
         ),
         Mistake(
             "the worst run",

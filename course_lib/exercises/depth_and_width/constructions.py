@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear, sup_distance
 from course_lib.checking import Builder, Mistake, Witness, Wrong
-from course_lib.exercises.reading import network
+from course_lib.exercises.reading import network, require_match
 from course_lib.theory import depth
 from course_lib.theory.approximation import square_error
 
@@ -18,13 +18,14 @@ _MOST_SLOTS, _MOST_KNOTS = 150, 10_000  # Yarotsky's design stays within both
 _ROUNDING = Fraction(1, 10**6)  # as a share of the error allowed, so that 1/3 may be a float
 
 
-def _read(answer: Any, name: str) -> tuple[Network, PiecewiseLinear]:
+def _read(answer: Any, name: str, allowed: int) -> tuple[Network, PiecewiseLinear]:
+    """A network somewhat over the slots `allowed` is still read, for a better diagnosis."""
     net = network(answer, name)
     shape = net.architecture
     if shape.widths[0] != 1 or shape.widths[-1] != 1:
         raise Wrong(f"`{name}` is {shape}, but should have one input and one output.")
     if shape.slots > _MOST_SLOTS:
-        raise Wrong(f"`{name}` has {shape.slots:,} slots. This check takes at most {_MOST_SLOTS}.")
+        raise Wrong(f"`{name}` has {shape.slots:,} slots, and at most {allowed} are allowed.")
     with suppress(ValueError):  # the library has a limit on knots too
         if len((f := _graph(net)).knots) <= _MOST_KNOTS:
             return net, f
@@ -55,35 +56,37 @@ def _lookalike(f: PiecewiseLinear, known: dict[str, PiecewiseLinear]) -> str | N
     return None
 
 
-def _one_in(error: Fraction) -> str:
-    """Small errors are easiest to compare as 1/n."""
-    if error < Fraction(1, 10):
-        return f"1/{float(1 / error):.8g}"
-    return f"{float(error):.4g}" if error < 10**6 else "over a million"
+def _side_by_side(error: Fraction, goal: Fraction) -> tuple[str, str]:
+    """Both as 1/n if they can be, and else both with enough decimals to compare."""
+    n = round(1 / error)
+    if n > 1 and abs(n * error - 1) <= _ROUNDING:
+        return f"1/{n}", str(goal)
+    in_decimals = f"{float(error):.7g}" if error < 10**6 else "over a million"
+    return in_decimals, f"{goal} ≈ {float(goal):.7g}"
 
 
 def _miss(error: Fraction, goal: Fraction) -> str | None:
     if error <= goal * (1 + _ROUNDING):
         return None
-    return f"Its error is {_one_in(error)}, and the goal is {goal}."
-
-
-def _diagnosis(miss: str, call: str, f: PiecewiseLinear, mistake: str | None) -> Wrong:
-    if mistake:
-        return Wrong(miss, mistake)
-    return Wrong(
-        f"{miss} It has {f.pieces} piece(s). `figures.graph({call})` shows where it strays."
-    )
+    return "Its error is {}, and the goal is {}.".format(*_side_by_side(error, goal))
 
 
 def _hinges(kinks: Any, weights: Any) -> Network:
     return Network([np.ones((len(kinks), 1)), [weights]], [-kinks, [0]])
 
 
-def _shallow_chords(width: int, growth: int = 0) -> Network:
-    """Chords that start flat. With `growth` = 1, each unit is weighted by its piece's slope."""
-    h, i = 2 / (2 * width + 1), np.arange(width)
-    return _hinges((i + 0.5) * h, 2 * h * (1 + growth * i))
+def _places(width: int) -> Any:
+    """Every best shallow network bends here: anywhere else, a piece would be too long."""
+    return (2 * np.arange(width) + 1) / (2 * width + 1)
+
+
+def _shallow_chords(width: int, changes: Any = 1, side: int = 1) -> Network:
+    """Chords that start flat at 0, with each change of slope multiplied by `changes`."""
+    return _hinges(side * _places(width), np.full(width, 4 / (2 * width + 1)) * changes)
+
+
+def _whole_slopes(width: int) -> Network:
+    return _shallow_chords(width, changes=np.arange(1, width + 1))
 
 
 def _equal_chords(width: int) -> Network:
@@ -91,20 +94,26 @@ def _equal_chords(width: int) -> Network:
     return _hinges(i / width, np.where(i, 2, 1) / width)
 
 
+def _shallow_mistake(f: PiecewiseLinear, width: int) -> str:
+    lengths = np.diff(np.array(f.knots))
+    if not _miss(_error_at_best_height(f), depth.best_shallow_error(width)):
+        return "wrong height"
+    if len(lengths) > 1 and max(lengths) - min(lengths) <= _ROUNDING:
+        return "equal pieces"
+    if len(lengths) <= width:
+        return "bends missing"
+    if not np.allclose(np.array(f.knots[1:-1], float), _places(width), rtol=1e-9, atol=0):
+        return "wrong places"
+    return _lookalike(f, {"slopes for changes": _graph(_whole_slopes(width))}) or "wrong slopes"
+
+
 def _judge_shallow(answer: Any, width: int) -> str:
-    call = f"shallow_square({width})"
-    net, f = _read(answer, call)
+    net, f = _read(answer, f"shallow_square({width})", allowed=3 * width + 1)
     shape, goal = net.architecture, depth.best_shallow_error(width)
     if shape.hidden_layers != 1 or shape.widths[1] > width:
         raise Wrong(f"Your network is {shape}, but should be 1-{width}-1.")
     if miss := _miss(square_error(f), goal):
-        if not _miss(_error_at_best_height(f), goal):
-            raise Wrong(miss, "wrong height")
-        lengths = np.diff(np.array(f.knots))
-        if len(lengths) > 1 and max(lengths) - min(lengths) <= _ROUNDING:
-            raise Wrong(miss, "equal pieces")
-        known = {"slopes for changes": _graph(_shallow_chords(width, growth=1))}
-        raise _diagnosis(miss, call, f, _lookalike(f, known))
+        raise Wrong(miss, _shallow_mistake(f, width))
     return f"For example, at width {width} your error is {goal}."
 
 
@@ -142,7 +151,25 @@ best_shallow = Builder(
             "slopes for changes",
             "You gave each unit the whole slope of its piece. The earlier units are still on, so "
             "it should add only the change of slope.",
-            lambda width: _shallow_chords(width, growth=1),
+            _whole_slopes,
+        ),
+        Mistake(
+            "bends missing",
+            "Not every unit makes a bend of its own between 0 and 1. Check the biases: the unit "
+            "that bends at $t$ is $\\sigma(x - t)$, with the bias $-t$.",
+            lambda width: _shallow_chords(width, side=-1),
+        ),
+        Mistake(
+            "wrong places",
+            "The bends are not in the best places. Read them off the proof of the upper bound, "
+            "and check your $h$.",
+            lambda width: _hinges((np.arange(width) + 0.5) / width, np.full(width, 2 / width)),
+        ),
+        Mistake(
+            "wrong slopes",
+            "The bends are in the right places, but the slopes are not right. Start flat, and "
+            "work out by how much the slopes of two neighbouring chords differ.",
+            lambda width: _shallow_chords(width, changes=0.5),
         ),
     ],
     takeaway="By the theorem, no training run will ever improve on it.",
@@ -159,23 +186,25 @@ def _separate_tents(k: int) -> Network:
     return Network(tent.weights * k, tent.biases * k)
 
 
+def _wrong_sawtooths(k: int) -> dict[str, PiecewiseLinear]:
+    known = {
+        "one fold too many": depth.sawtooth_graph(k + 1),
+        "no way down": _graph(_folds(k, down=-2)),
+    }
+    if k > 1:
+        known["one fold too few"] = depth.sawtooth_graph(k - 1)
+        known["transposed"] = _graph(_folds(k, between=np.transpose))
+    return known
+
+
 def _judge_sawtooth(answer: Any, k: int) -> str:
-    net, f = _read(answer, f"sawtooth({k})")
-    shape, target = net.architecture, depth.sawtooth_graph(k)
-    worst = max(f.knots + target.knots, key=lambda x: abs(f(x) - target(x)))
-    if abs(f(worst) - target(worst)) > _ROUNDING:
-        known = {
-            "one fold too many": depth.sawtooth_graph(k + 1),
-            "no way down": _graph(_folds(k, down=-2)),
-        }
-        if k > 1:
-            known["transposed"] = _graph(_folds(k, between=np.transpose))
-        raise Wrong(
-            f"At $x = {float(worst):.6g}$ your network gives {float(f(worst)):.6g}, "
-            f"and $T^{{{k}}}$ is {float(target(worst)):.6g}.",
-            _lookalike(f, known),
-        )
     allowed = depth.sawtooth_architecture(k).slots
+    net, f = _read(answer, f"sawtooth({k})", allowed)
+    shape = net.architecture
+    try:
+        require_match(f, depth.sawtooth_graph(k), f"$T^{{{k}}}$")
+    except Wrong as miss:
+        raise Wrong(miss.detail, _lookalike(f, _wrong_sawtooths(k))) from None
     if shape.slots > allowed:
         raise Wrong(
             f"That is $T^{{{k}}}$, but {shape} has {shape.slots} slots, and {allowed} are allowed.",
@@ -225,6 +254,11 @@ build_sawtooth = Builder(
             "You applied the tent once too often. Between $k$ hidden layers lie only $k - 1$ maps.",
             lambda k: _folds(k + 1),
         ),
+        Mistake(
+            "one fold too few",
+            "That is one tent short. Each of the $k$ tents needs a hidden layer.",
+            lambda k: _folds(max(k - 1, 1)),
+        ),
     ],
 )
 
@@ -256,18 +290,22 @@ _WRONG_SUMS: dict[str, tuple[str, Callable[[int], Network]]] = {
 
 
 def _judge_yarotsky(answer: Any, m: int) -> str:
-    call = f"yarotsky({m})"
-    net, f = _read(answer, call)
+    call, allowed = f"yarotsky({m})", depth.yarotsky_architecture(m).slots
+    net, f = _read(answer, call, allowed)
     shape, error, goal = net.architecture, square_error(f), depth.yarotsky_error(m)
     if miss := _miss(error, goal):
         if not _miss(_error_at_best_height(f), goal):
             raise Wrong(miss, "wrong height")
         known = {name: _graph(build(m)) for name, (_, build) in _WRONG_SUMS.items()}
-        raise _diagnosis(miss, call, f, _lookalike(f, known))
-    allowed = depth.yarotsky_architecture(m).slots
+        if mistake := _lookalike(f, known):
+            raise Wrong(miss, mistake)
+        raise Wrong(f"{miss} `figures.graph({call})` shows where it strays.")
     if shape.slots > allowed:
-        raise Wrong(f"The error is small enough, but {shape} has over {allowed} slots.")
-    return f"For example, at $m = {m}$ you reach {_one_in(error)} with {shape.slots} slots."
+        raise Wrong(
+            f"The error is small enough, but {shape} has {shape.slots} slots, "
+            f"and {allowed} are allowed."
+        )
+    return f"For example, at $m = {m}$ you reach {goal} with {shape.slots} slots."
 
 
 build_yarotsky = Builder(
@@ -297,23 +335,27 @@ _SMALL_WINNER = 17
 
 
 def _judge_winner(winner: Any) -> str:
-    net, f = _read(winner, "winner")
+    net, f = _read(winner, "winner", _MOST_SLOTS)
     shape = net.architecture
     if shape.hidden_layers < 2:
-        raise Wrong(f"{shape} has {shape.hidden_layers} hidden layer(s).", "not deep")
+        raise Wrong(f"{shape} is not deep.", "not deep")
     width = depth.shallow_width(shape.slots)
     error, rival = square_error(f), depth.best_shallow_error(width)
+    yours, theirs = _side_by_side(error, rival)
     score = (
-        f"With {shape.slots} slots, your error is {_one_in(error)}. "
-        f"The best shallow network within them is 1-{width}-1, with {rival}."
+        f"With {shape.slots} slots, your error is {yours}. "
+        f"The best shallow network within them is 1-{width}-1, with {theirs}."
     )
     if error < rival:
         spare = f" A win is possible with {_SMALL_WINNER} slots." * (shape.slots > _SMALL_WINNER)
         return f"{score} Depth wins.{spare}"
     if _error_at_best_height(f) < rival:
         raise Wrong(score, "wrong height")
+    if not _miss(error, rival):
+        raise Wrong(f"{score} That is a tie, and you need a strictly smaller error.")
     if depth.best_piecewise_error(f.pieces) >= rival:
-        raise Wrong(f"{score} Yours has {f.pieces} piece(s).", "too few pieces")
+        pieces = "one piece" if f.pieces == 1 else f"{f.pieces} pieces"
+        raise Wrong(f"{score} Yours has only {pieces}.", "too few pieces")
     raise Wrong(f"{score} You have enough pieces, but they must follow $x^2$ more closely.")
 
 
@@ -334,8 +376,8 @@ beat_shallow = Witness(
     mistakes=[
         Mistake(
             "not deep",
-            "A deep network has at least two. A shallow one can at best tie with the best of its "
-            "kind.",
+            "It needs at least two hidden layers. A shallow network can at best tie with the best "
+            "of its kind.",
             _equal_chords(5),
         ),
         Mistake(

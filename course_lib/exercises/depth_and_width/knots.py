@@ -4,12 +4,14 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
 from itertools import chain, pairwise
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from course_lib import Architecture, Network, PiecewiseLinear, networks, sup_distance
-from course_lib.checking import Draw, Function, Mistake, Value
+from course_lib.checking import Builder, Draw, Mistake, Value, Wrong
+from course_lib.checking.compare import difference, plain
 
 Row = list[float]
 
@@ -109,6 +111,14 @@ def _distance(x_f: Row, y_f: Row, x_g: Row, y_g: Row) -> float:
     return float(sup_distance(f, g, (x_f[0], x_f[-1])))
 
 
+def _judge_distance(result: Any, *graphs: Row) -> None:
+    distance = _distance(*graphs)
+    if why := difference(plain(result), distance, "the result"):
+        if isinstance(result, Real) and 0 <= float(result) < distance:
+            why = "The result is too small. Does it look where $f$ and $g$ are furthest apart?"
+        raise Wrong(why)
+
+
 def _compared_at(points: Callable[[Row, Row], Any], size: Any = np.abs) -> Callable[..., float]:
     def distance(x_f: Row, y_f: Row, x_g: Row, y_g: Row) -> float:
         x = points(x_f, x_g)
@@ -117,17 +127,18 @@ def _compared_at(points: Callable[[Row, Row], Any], size: Any = np.abs) -> Calla
     return distance
 
 
-mend_distance = Function(
+mend_distance = Builder(
     id="mend_distance",
     title="Mend a distance",
     points=2,
     answer="distance",
     mend=True,
-    truth=_distance,
+    judge=_judge_distance,
     faulty=_compared_at(lambda x_f, x_g: x_f),
     examples=[
         ([0, 4], [0, 0], [0, 1, 4], [0, 3, 1]),
-        ([0, 0.31412, 0.31413, 0.31414, 1], [0, 0, 2, 0, 0], [0, 1], [0, 0]),
+        # No grid lands on this peak.
+        ([0, 0.3141, 0.314159265359, 0.3142, 1], [0, 0, 2, 0, 0], [0, 1], [0, 0]),
     ],
     inputs=_two_graphs,
     forbidden=[networks],
