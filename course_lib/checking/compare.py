@@ -73,7 +73,7 @@ def kind(value: Any) -> str:
     if isinstance(value, str):
         return "text"
     if isinstance(value, list):
-        return f"a sequence of {len(value)} entries"
+        return f"a sequence of length {len(value)}"
     return f"of type `{type(value).__name__}`"
 
 
@@ -144,6 +144,11 @@ def _mappings(answer: Any, expected: dict[Any, Any], name: str, tolerance: float
 def _sets(answer: Any, expected: set[Any] | frozenset[Any], name: str) -> str | None:
     entries = plain(list(answer)) if isinstance(answer, list | set | frozenset) else [answer]
     wanted = plain(list(expected))
+    if wanted and not entries:
+        return f"{name} is empty."
+    for entry in entries:
+        if isinstance(entry, str | list) and wanted and type(entry) not in map(type, wanted):
+            return f"{name} should list its members one by one, but holds {kind(entry)}."
     if not all(any(same(entry, member) for member in wanted) for entry in entries):
         return f"{name} holds something that does not belong."
     if not all(any(same(entry, member) for entry in entries) for member in wanted):

@@ -51,7 +51,7 @@ class Programmed(Autograded):
     def verdict(self, answer: Any, key: str = "", hidden_seed: str = "") -> Verdict:
         if answer is ...:
             return UNTOUCHED
-        if not callable(answer):
+        if not callable(answer) or type(answer).__module__.startswith("course_lib."):
             why = f"`{self.answer}` should be a function, but is {kind(answer)}."
             return self._wrong(Wrong(why), ())
         inputs = self.hidden_inputs(hidden_seed) if hidden_seed else self.visible_inputs
@@ -79,7 +79,7 @@ class Programmed(Autograded):
                 "That is the part to write yourself."
             )
         if attempt.error:
-            error = code(f"{type(attempt.error).__name__}: {attempt.error}")
+            error = code(f"{type(attempt.error).__name__}: {attempt.error}".rstrip("."))
             raise Wrong(f"Your function stopped with {error}.")
         if attempt.result is None:
             raise Wrong("Your function returned `None`. Does every path end in a `return`?")
