@@ -29,6 +29,7 @@ MARKDOWN = [
     f"```\n```\n{SCRIPT}\n````",
     f"$$\n\n{SCRIPT}",
     f'<b title="a"onmouseover="{RUN}">x</b>',
+    "</div></div><details>",
     "![gone](attachment:gone.png)",
 ]
 CODE = [
@@ -71,11 +72,12 @@ def test_marking_in_formgrader(tmp_path):
 
     lab = [sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"]
     with server(lab, tmp_path, cwd=course.root) as address, chromium() as browser:
-        origin, token = address.partition("/lab?")[::2]
+        origin = address.partition("/lab?")[0]
         page = browser.new_page()
         page.set_default_timeout(PATIENCE_MS)
         page.route(lambda url: not url.startswith(origin), lambda route: route.abort())
-        page.goto(f"{origin}/formgrader/manage_submissions/{LESSON}?{token}")
+        page.request.get(address)  # signs in
+        page.goto(f"{origin}/formgrader/manage_submissions/{LESSON}")
         page.locator("tr", has_text="by-button").locator(".autograde a").click()
         page.get_by_text("Successfully autograded").wait_for()
         results = standing(course, LESSON)
@@ -85,7 +87,7 @@ def test_marking_in_formgrader(tmp_path):
             with course.gradebook() as gradebook:
                 row = gradebook.find_submission_notebook(LESSON, LESSON, student).id
             page.goto(f"{origin}/formgrader/submissions/{row}/", wait_until="networkidle")
-            return page.locator("#notebook-container")
+            return page.locator("#notebook-container").first
 
         def click(cell, button):
             heading = page.locator(".panel-heading", has=page.locator(f"input#{cell}")).last

@@ -11,22 +11,24 @@ from workbook.classroom.grading.reading import text_of
 from workbook.classroom.grading.sandbox.shell import PICTURES, TEXTS
 
 _TAGS = (
-    "a|b|blockquote|br|center|code|dd|del|dl|dt|em|font|h[1-6]|hr|i|img|li|ol|p|pre|s|span|strong"
-    "|sub|sup|table|tbody|td|th|thead|tr|u|ul"
+    "a|b|blockquote|br|center|code|dd|del|details|div|dl|dt|em|font|h[1-6]|hr|i|img|li|ol|p|pre|s"
+    "|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul"
+)
+_STYLE = (
+    r"(?:background-color|border-left|color|cursor|height|padding|text-align)"
+    r":(?:[\w #.,%]|(?<=rgb)\(|(?<=rgba)\(|\))*"
 )
 _ATTRIBUTES = "|".join(
     [
         r'(?:alt|title|color|start|width|height|align)="[^"<>]*"',
         r'href="(?:https?://|#)[^"<>]*"',
         r'src="(?:data:image/(?:png|jpeg|gif);base64,[\w+/=\s]*|\w[\w%-]*(?:[./][\w%-]+)*)"',
-        r'style="(?:text-align|color): ?#?\w+;?"',
-        r'class="(?:anchor-link|language-\w+|\w{1,3})"',
+        rf'style="{_STYLE}(?:; ?{_STYLE})*;?"',
+        r'class="(?:anchor-link|highlight|language-\w+|\w{1,3})"',
+        r'(?<=<h[1-6] )id="[^"<>]*"',
     ]
 )
-_HARMLESS = re.compile(
-    rf'</?(?:{_TAGS})(?: (?:{_ATTRIBUTES}))* ?/?>|<h[1-6] id="[^"<>]*">'
-    r'|<div class="highlight"><pre>|</pre></div>'
-)
+_HARMLESS_TAG = re.compile(rf"<(/?)({_TAGS})(?: (?:{_ATTRIBUTES}))* ?/?>")
 _BASE64 = re.compile(r"[\w+/=\s]*", re.ASCII)
 _LONGEST_PROSE = 50_000
 
@@ -39,7 +41,7 @@ def inert_markdown(source: str, attachments: dict[str, Any] | None = None) -> st
     return f"{fence}\n{source}\n{fence}"
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _is_harmless(source: str, attached: tuple[str, ...]) -> bool:
     if len(re.sub(r";base64,[\w+/=]+", "", source)) > _LONGEST_PROSE:
         return False
@@ -50,7 +52,20 @@ def _is_harmless(source: str, attached: tuple[str, ...]) -> bool:
     except Exception:
         # Whatever fails to render here would take Formgrader's whole page with it.
         return False
-    return "<" not in _HARMLESS.sub("", html)
+    return "<" not in _HARMLESS_TAG.sub("", html) and _is_balanced(html)
+
+
+def _is_balanced(html: str) -> bool:
+    """A tag left open, or closed once too often, would pull the page apart."""
+    opened: list[str] = []
+    for closes, tag in _HARMLESS_TAG.findall(html):
+        if tag in ("br", "hr", "img"):
+            continue
+        if not closes:
+            opened.append(tag)
+        elif not opened or opened.pop() != tag:
+            return False
+    return not opened
 
 
 def inert_attachments(attachments: dict[str, Any]) -> dict[str, dict[str, str]]:

@@ -6,7 +6,6 @@ from traitlets.config import Configurable
 
 class Limits(Configurable):
     cell_seconds = Float(min=0.1, help="Wall time for one cell.").tag(config=True)
-    notebook_seconds = Float(min=1, help="Wall time for one notebook.").tag(config=True)
     memory_mb = Integer(2048, min=256, help="Memory, over all processes.").tag(config=True)
     processes = Integer(32, min=1, help="Processes at one time.").tag(config=True)
     file_mb = Integer(100, min=32, help="The size of one written file.").tag(config=True)
@@ -19,10 +18,6 @@ class Limits(Configurable):
         seconds = next((found["timeout"] for found in timeouts if "timeout" in found), 30)
         # nbgrader takes None and -1 for no limit, but no hand-in may stop the class.
         return seconds if seconds and seconds > 0 else 3600
-
-    @default("notebook_seconds")
-    def _room_for_many_slow_cells(self) -> float:
-        return max(600, 20 * self.cell_seconds)
 
 
 class Sandbox(Configurable):

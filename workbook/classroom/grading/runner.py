@@ -23,6 +23,7 @@ from workbook.classroom.grading.sandbox.confinement import what_is_missing
 from workbook.classroom.grading.sandbox.job import Job, Report, Settings
 from workbook.errors import WorkbookError
 
+_SLOW_CELLS, _RESTART_SECONDS = 10, 10
 _START = (
     "import sys; sys.path.append(sys.argv[1]);"
     "from workbook.classroom.grading.sandbox.watcher import main; main()"
@@ -83,13 +84,15 @@ class Runner:
 
     def run(self, job: Job, files: dict[Path, Path]) -> dict[int, Report]:
         """A report for each step, by number. `files` maps a name in the folder to its source."""
-        deadline = time.monotonic() + self.limits.notebook_seconds
+        # One endless function may hold up every test, and that must still end in a mark.
+        tests = sum(step.points is not None for step in job.steps)
+        seconds = (tests + _SLOW_CELLS) * (self.limits.cell_seconds + _RESTART_SECONDS)
+        deadline = time.monotonic() + seconds
         lost: dict[int, Report] = {}
         while True:
             steps = [step for step in job.steps if step.number not in lost]
             reports, breach = self._attempt(replace(job, steps=steps), files, deadline)
             if time.monotonic() > deadline:
-                seconds = self.limits.notebook_seconds
                 raise NotGradable(f"The notebook was still running after {seconds:g} seconds.")
             # A cell that ran out of memory may still hold it, so the rest run again without it.
             for index, report in enumerate(reports):

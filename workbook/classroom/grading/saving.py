@@ -30,6 +30,7 @@ def save(work: Work) -> None:
     submission.timestamp = _timestamp(work) or submission.timestamp
     with gradebook.db.no_autoflush:
         grades, comments = book.entries_of(gradebook, submission, name)
+    points = {slot.grade_id: slot.points or 0 for slot in work.template.slots}
     for cell, marked in marks.items():
         grade = grades[cell]
         if not book.made_by_hand(grade):
@@ -38,6 +39,7 @@ def save(work: Work) -> None:
             cell not in before.cells
             or before.cells[cell].answer != marked.record.answer
             or (resubmitted and grade.auto_score not in (None, marked.score))
+            or (grade.manual_score or 0) > points[cell]
         ):
             grade.needs_manual_grade = True
         grade.auto_score = marked.score
@@ -50,6 +52,7 @@ def save(work: Work) -> None:
     keys = [text_of(r.key) for _, r in sorted(work.reports.items()) if r.key is not None]
     if len(set(keys)) > 1:
         work.notes.append("The key changes within the notebook.")
+    work.notes += sorted({f"A cell {r.error}." for r in work.reports.values() if r.stopped})
     hand_in.record.cause = ""
     hand_in.record.notebooks[name] = NotebookRecord(
         key=keys[0] if keys else None,

@@ -19,6 +19,7 @@ _SYSTEM = """
     /etc/localtime /etc/matplotlibrc /etc/mime.types /etc/os-release /dev/random /dev/urandom
     /dev/zero /proc/cpuinfo /proc/meminfo /proc/stat /sys/devices/system/cpu
 """
+_OF_PYTHON = ("bin", "lib", "share", "pyvenv.cfg")
 
 
 def what_is_missing() -> str:
@@ -64,7 +65,7 @@ def _readable(hidden: list[Path]) -> dict[Path, int]:
     package = Path(workbook.__file__).resolve().parent
     prefixes = [Path(sys.prefix), Path(sys.base_prefix)]
     roots = [*map(Path, _SYSTEM.split()), Path(course_lib.__file__).parent]
-    roots += [prefix / name for prefix in prefixes for name in ("bin", "lib", "pyvenv.cfg")]
+    roots += [prefix / name for prefix in prefixes for name in _OF_PYTHON]
     searched = [Path(entry).resolve() for entry in sys.path if Path(entry).is_dir()]
     for folder in list(searched):
         if folder.name.endswith("-packages") or any(map(folder.is_relative_to, roots)):

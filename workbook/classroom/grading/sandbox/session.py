@@ -2,6 +2,7 @@
 
 import ast
 import builtins
+import contextlib
 import inspect
 import json
 import linecache
@@ -83,8 +84,8 @@ def _set_limits(settings: Settings) -> None:
         resource.RLIMIT_NOFILE: 256,
     }
     for kind, limit in limits.items():
-        ceiling = resource.getrlimit(kind)[1]
-        if ceiling == resource.RLIM_INFINITY or limit < ceiling:
+        # This is refused where the system's own limit is lower.
+        with contextlib.suppress(ValueError):
             resource.setrlimit(kind, (limit, limit))
 
 
