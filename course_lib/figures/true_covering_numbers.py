@@ -26,14 +26,14 @@ _BELOW: dict[str, Any] = {"loc": "outside lower center", "ncols": 3, "frameon": 
 _ROUNDING = 1e-9  # as in the exercises, so that the picture and the check agree
 
 
-def _curve(ax: Axes, f: Function, **style: Any) -> None:
+def _curve(ax: Axes, f: Function, dash: str = "-", **style: Any) -> None:
     line = broken_line(f)
-    ax.plot(line.knots, line.values, **{"linestyle": "-"} | style)
+    ax.plot(*np.array([line.knots, line.values], float), dash, **style)
 
 
 def _tube(ax: Axes, x: Any, centre: Any, eps: float, **style: Any) -> None:
     x, centre = np.array(x, float), np.array(centre, float)
-    ax.fill_between(x, centre - eps, centre + eps, **{"color": BLUE, "alpha": 0.18} | style)
+    ax.fill_between(x, centre - eps, centre + eps, color=BLUE, alpha=0.18, **style)
 
 
 def _function_axes(ax: Axes, **settings: Any) -> None:
@@ -55,19 +55,20 @@ def _diamonds(ax: Axes, centres: Any, eps: Any, marker: str = "o") -> None:
 
 def one_ball() -> Picture:
     """Members of the 1-2-1 class, and the ball of radius 0.9 about one function."""
-    thetas = np.random.default_rng(7).uniform(-2, 2, (250, 7)).clip(-1, 1)
-    members, centre = TWO_UNITS.evaluate(thetas, _X[:, None])[:, :, 0], 1 + _X / 2
+    thetas = np.random.default_rng(7).uniform(-3, 3, (120, 7)).clip(-1, 1)
+    members, centre = TWO_UNITS.evaluate(thetas, _X[:, None])[:, :, 0], 2 + _X
     inside = abs(members - centre).max(axis=1) <= 0.9
     figure, ax = canvas()
-    ax.plot(_X, members[~inside].T, color=GREY, linestyle="-", linewidth=0.4, alpha=0.5)
+    ax.plot(_X, members[~inside].T, color=GREY, linestyle="-", linewidth=0.5, alpha=0.6)
     _tube(ax, _X, centre, 0.9, label="a ball of radius 0.9", zorder=2)
+    ax.plot(_X, np.add.outer(centre, [-0.9, 0.9]), "--", color=ORANGE, linewidth=2)
     held = ax.plot(_X, members[inside].T, color=BLUE, linestyle="-", linewidth=1.3)
     held[0].set_label(f"the {inside.sum()} that it holds (thick)")
-    _function_axes(ax, ylabel="f(x)", title="250 members of the class 1-2-1")
+    _function_axes(ax, ylabel="f(x)", title="120 members of the class 1-2-1")
     figure.legend(**_BELOW)
     return Picture(
         figure,
-        "250 broken lines between heights -5 and 5. A tube of half-width 0.9 about one sloping "
+        "120 broken lines, some level and some steep. A tube of half-width 0.9 about one sloping "
         f"line holds {inside.sum()} of them.",
     )
 
@@ -79,13 +80,14 @@ def ball_of_lines() -> Picture:
     _tube(graphs, _X, centre[0] * _X + centre[1], eps)
     _square(plane, 1.2)
     _diamonds(plane, centre, eps)
-    for name, (w, b) in zip("ABCD", centre + eps * _DIAMOND, strict=True):
+    for name, direction in zip("ABCD", _DIAMOND, strict=True):
+        w, b = centre + eps * direction
         (line,) = graphs.plot(_X, w * _X + b)
-        graphs.text(1.03, w + b + (0.07 if name in "AC" else -0.07), name, va="center")
+        graphs.text(0.5, w / 2 + b + 0.05, name, ha="center")
         plane.plot(w, b, "s", color=line.get_color())
-        plane.annotate(name, (w, b), (5, 5), textcoords="offset points")
-    _function_axes(graphs, ylabel="wx + b", title="A ball is a tube of graphs…")
-    plane.set_title("…and a diamond of parameters")
+        plane.text(*(centre + (eps + 0.13) * direction), name, ha="center", va="center")
+    _function_axes(graphs, ylabel="wx + b", title="Among graphs: a tube")
+    plane.set_title("Among (w, b): a diamond")
     return Picture(
         figure,
         "Left: a tube of half-width 0.5 about a line, holding its two edges B and D and its two "
@@ -123,7 +125,7 @@ def affine_packing(members: Iterable[Any], eps: Any) -> Picture:
 def explore_crowd() -> Explorer:
     """Move one ball over the crowd of the affine class, and count whom it holds."""
     crowd = certificates.affine_crowd(0.5)
-    points = np.array([member.parameters for member in crowd.members])
+    points = np.array([(f(1) - f(0), f(0)) for f in map(broken_line, crowd.members)], float)
     figure, ax = canvas(size=(5, 4.8))
     _square(ax, 1.3)
     ax.plot(*points.T, "o", color=GREY, markersize=4, markerfacecolor="none")
@@ -140,8 +142,8 @@ def explore_crowd() -> Explorer:
         draw,
         f"{len(points)} points in the square of slopes and biases, most of them near its edges, "
         "and one movable diamond.",
-        w=Slider("centre's slope w", places, 0.0),
-        b=Slider("centre's bias b", places, 0.0),
+        w=Slider("centre's slope w", places, 0.4),
+        b=Slider("centre's bias b", places, 0.1),
     )
 
 
@@ -149,13 +151,13 @@ def chain_certificates(heights: Sequence[Any], members: Sequence[Network], eps: 
     """Constant centres with the reach of each, beside a packing."""
     figure, (cover, packing) = canvas(2, size=(7.5, 3.9), sharey=True)
     for i, c in enumerate(heights):
-        (line,) = cover.plot([-1, 1], [c, c])
+        cover.axhline(c, color=BLUE)
         x = 1.6 * (i + 0.5) / len(heights) - 0.8
-        cover.errorbar(x, c, yerr=eps, color=line.get_color(), capsize=6, marker="o")
+        cover.errorbar(x, c, yerr=eps, color=GREY, capsize=6, marker="o")
     for f in map(broken_line, members):
         packing.plot(f.knots, f.values, linewidth=2)
     _function_axes(cover, ylabel="f(x)", title=f"{len(heights)} constants, each reaching ±{eps:g}")
-    _function_axes(packing, title=f"{len(members)} members that no ball can pair")
+    _function_axes(packing, title=f"{len(members)} members, over {2 * eps:g} apart")
     cover.set_yticks(range(-5, 6))
     return Picture(
         figure,
@@ -169,7 +171,7 @@ def follow_in_steps(net: Network, eps: float) -> Picture:
     centre = staircase(net, eps)
     figure, ax = canvas(size=(7.5, 3.4))
     _tube(ax, centre.knots, centre.values, eps, label=f"within {eps:g} of the centre")
-    _curve(ax, centre, color=BLUE, linestyle="--", marker="o", label="the centre")
+    _curve(ax, centre, "o--", color=BLUE, label="the centre")
     _curve(ax, net, color=ORANGE, linewidth=2.5, label="the member f")
     _function_axes(ax, ylabel="height")
     figure.legend(**_BELOW)
@@ -235,8 +237,8 @@ def cover_and_packing(centres: Sequence[Function], members: Sequence[Function]) 
     axes[0].set_ylabel("height")
     return Picture(
         figure,
-        f"{titles[0]}, gently sloping and spread over all heights. {titles[1]}, steeper and "
-        "sharply bent.",
+        f"{titles[0]}, gently sloping and spread over all heights. {titles[1]}, many of them "
+        "steep or bent.",
     )
 
 
@@ -244,7 +246,7 @@ def _bounds_panel(
     ax: Axes, shape: Architecture, radii: Sequence[Fraction], cover: Any, packing: Any
 ) -> None:
     family, x = BoundedClass(shape, B=1, R=1), np.array(radii, float)
-    curves = [
+    curves: list[tuple[str, Any, str, str]] = [
         ("theorem", [family.covering_bound(eps) for eps in radii], GREY, "o-"),
         ("midpoint grid", [midpoint_grid(family, eps).size for eps in radii], PURPLE, "s--"),
         ("best grid", [per_parameter_grid(family, eps).size for eps in radii], GREEN, "x:"),

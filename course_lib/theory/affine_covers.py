@@ -50,7 +50,7 @@ def _holes(ends: list[Point], eps: Fraction) -> Iterator[tuple[Fraction, Fractio
         first, last = right - eps, left + eps
         covered = [(q - eps, q + eps) for p, q in ends if first <= p <= last]
         for low, high in gaps(covered, (Fraction(-2), Fraction(2))):
-            across = _within((left, right), 2 - max(low, -high, 0))
+            across = _within((left, right), 2 - max(low, -high, Fraction(0)))
             if across[0] < across[1]:
                 p = (across[0] + across[1]) / 2
                 low, high = _within((low, high), 2 - abs(p))

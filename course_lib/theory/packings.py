@@ -45,7 +45,7 @@ def distance_table(members: Iterable[Function]) -> NDArray[np.object_]:
 def too_close(members: Iterable[Function], eps: Any) -> tuple[int, int] | None:
     """The places of two members that one ε-ball can hold, or None if the members are a packing."""
     pairs = np.argwhere(np.triu(distance_table(members) <= 2 * radius(eps), k=1)).tolist()
-    return tuple(pairs[0]) if pairs else None
+    return (pairs[0][0], pairs[0][1]) if pairs else None
 
 
 class Crowd:

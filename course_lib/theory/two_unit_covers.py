@@ -108,13 +108,17 @@ def _envelopes(boxes: Integers, sides: Integers, cells: int) -> tuple[Integers, 
 
 
 def _offsets(boxes: Integers, sides: Integers, tube: Integers) -> tuple[Integers, Integers]:
-    """For each centre and box, the least and greatest c that keep the whole box in the tube."""
+    """For each useful centre and each box, the least and greatest c that keep the box in a tube."""
+    low, high = _envelopes(boxes, sides, tube.shape[1] - 1)
     floors, ceilings = tube[..., None]
-    low, high = _envelopes(boxes, sides, len(floors) - 1)
-    least, greatest = floors[0] - low[0], ceilings[0] - high[0]
-    for node in range(1, len(floors)):
-        np.maximum(least, floors[node] - low[node], out=least)
-        np.minimum(greatest, ceilings[node] - high[node], out=greatest)
+    # Neighbouring boxes are alike, and the two end nodes rule out most centres for all of them.
+    least = np.maximum(floors[0] - low[0], floors[-1] - low[-1]).clip(min=-ONE)
+    greatest = np.minimum(ceilings[0] - high[0], ceilings[-1] - high[-1]).clip(max=ONE)
+    useful = (least <= greatest).any(axis=1)
+    least, greatest = least[useful], greatest[useful]
+    for node in range(1, len(floors) - 1):
+        np.maximum(least, floors[node, useful] - low[node], out=least)
+        np.minimum(greatest, ceilings[node, useful] - high[node], out=greatest)
     return least, greatest
 
 
@@ -123,10 +127,10 @@ def _served_up_to(boxes: Integers, sides: Integers, tube: Integers) -> Integers:
     least, greatest = _offsets(boxes, sides, tube)
     reach = np.full(boxes.shape[1], -ONE, np.int32)
     while True:
-        further = np.where(least <= reach, greatest, -ONE).max(axis=0)
-        if (further <= reach).all():
+        further = ((greatest - reach) * (least <= reach)).max(axis=0, initial=0)
+        if not further.any():
             return reach
-        reach = np.maximum(reach, further)
+        reach += further
 
 
 def _suspects(boxes: Integers, sides: Integers, tube: Integers) -> list[Network]:

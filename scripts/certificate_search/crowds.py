@@ -131,7 +131,7 @@ def _thinly_covered(
 def largest_packing(members: Array, eps: float, rng: np.random.Generator) -> Array:
     """The most of these members that are all more than 2 eps apart."""
     close = _close(members, eps)
-    pairs = np.eye(len(members), dtype=bool)[np.argwhere(np.triu(close))].any(axis=1)
+    pairs = np.logical_or(*np.eye(len(members), dtype=bool)[np.argwhere(np.triu(close)).T])
     at_most_one = LinearConstraint(np.unique(_maximal(pairs, close, rng), axis=0), ub=1)
     chosen = milp(-np.ones(len(members)), constraints=at_most_one, integrality=1, bounds=(0, 1))
     return members[chosen.x > 0.5]

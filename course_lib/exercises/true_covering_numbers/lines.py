@@ -101,7 +101,7 @@ distance_between_lines = Value(
     ],
 )
 
-_COVER_RADIUS, _MOST_CENTRES = Fraction(7, 10), 8
+_COVER_RADIUS, _MOST_CENTRES = Fraction(2, 5), 18
 
 
 def _judge_cover(answer: Any) -> str:
@@ -115,7 +115,7 @@ def _judge_cover(answer: Any) -> str:
         raise Wrong(
             f"The member $(w, b) = {_text(missed)}$ is {float(nearest):.6g} from your nearest "
             "centre.",
-            "squares for diamonds" if as_squares and len(centres) <= 4 else None,
+            "squares for diamonds" if as_squares and len(centres) <= 9 else None,
         )
     if len(centres) > _MOST_CENTRES:
         raise Wrong(f"That is a cover, with {len(centres)} centres.", "too many")
@@ -131,20 +131,20 @@ cover_the_lines = Witness(
     hints=[
         "The tiling took the black squares of a chessboard with step 1/2. How long may the step "
         "be now?",
-        "A step of 2/3 is short enough, and fits the side of the square exactly three times.",
-        "Let $w$ and $b$ run over $-1, -1/3, 1/3, 1$, and keep every other one of the 16 points.",
+        "The step need not be $1/k$. It need only fit the side of the square, which is 2.",
+        "Take `marks = np.linspace(-1, 1, 6)`, and keep `(marks[i], marks[j])` if `i + j` is odd.",
     ],
     mistakes=[
         Mistake(
             "squares for diamonds",
             "Upright squares about your centres would do, but the balls are diamonds: the "
             "changes in $w$ and in $b$ add up.",
-            list(product([-0.5, 0.5], repeat=2)),
+            list(product([-0.6, 0, 0.6], repeat=2)),
         ),
         Mistake(
             "too many",
             f"Now do it with at most {_MOST_CENTRES}. Diamonds overlap less in staggered rows.",
-            list(product([-2 / 3, 0, 2 / 3], repeat=2)),
+            list(product([-0.8, -0.4, 0, 0.4, 0.8], repeat=2)),
         ),
     ],
 )

@@ -18,7 +18,7 @@ line_distance = sup_distance(one, other, (-1, 1))
 smallest_radius = line_distance / 2
 """,
     "cover_the_lines": """
-ticks = [-1.02, -0.34, 0.34, 1.02]
+ticks = np.arange(-1, 1.1, 0.4)
 my_centres = np.array([(w, b) for i, w in enumerate(ticks) for b in ticks[i % 2 :: 2]])
 """,
     "pack_the_lines": """
