@@ -119,9 +119,16 @@ def _sequences(answer: Any, expected: list[Any], name: str, tolerance: float) ->
             return f"{name} has shape {shapes[0]}, but should have shape {shapes[1]}."
         return f"{name} has too {'few' if len(answer) < len(expected) else 'many'} entries."
     for i, (entry, wanted) in enumerate(zip(answer, expected, strict=True)):
-        if why := difference(entry, wanted, f"the entry at index {i} of {name}", tolerance):
+        if why := difference(entry, wanted, _entry(i, name), tolerance):
             return why
     return None
+
+
+def _entry(index: int, name: str) -> str:
+    """Within a matrix this reads "the entry at index 0, 2 of the result"."""
+    outer, _, whole = name.partition(" of ")
+    nested = outer.startswith("the entry at index")
+    return f"{outer}, {index} of {whole}" if nested else f"the entry at index {index} of {name}"
 
 
 def _shape(nested: Any) -> tuple[int, ...]:

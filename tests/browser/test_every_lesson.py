@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from course_lib.exercises import load
 from tests.lessons.each import each_full_lesson
 
+# MathJax shows an unknown command in red, without calling it an error.
+BROKEN_FORMULA = "mjx-merror, mjx-container [style*='color: red'], mjx-container [mathcolor='red']"
 # Records, for each frame that the browser paints, the picture's height (0 if not yet decoded).
 WATCH = """area => {
     window.heights = new Set();
@@ -56,7 +58,7 @@ def test_the_lesson_renders_and_its_explorers_respond(page, open_lesson, lesson_
         exercises
     )
     assert panel.locator("mjx-container").count() > 20
-    expect(panel.locator("mjx-merror")).to_have_count(0)
+    expect(panel.locator(BROKEN_FORMULA)).to_have_count(0)
     prose = panel.locator(".jp-RenderedMarkdown").all_text_contents()
     assert [text for text in prose if "$" in text] == [], "a formula was not typeset"
     alts = panel.locator(".jp-OutputArea img").evaluate_all("all => all.map(one => one.alt)")

@@ -53,6 +53,7 @@ def test_a_right_answer_passes_in_any_ordinary_form(expected, answers):
         ([1, 3], [1, 2], "index 1"),
         (np.zeros((3, 2)), np.zeros((2, 3)), "shape (3, 2), but should have shape (2, 3)"),
         (["a"], {"a", "c"}, "missing"),
+        ([[1, 2], [3, 5]], [[1, 2], [3, 4]], "index 1, 1 of it"),
         ([], {1, 3}, "empty"),
         ("1,3", {1, 3}, "one by one"),
         (["a", "b", "c"], {"a", "c"}, "does not belong"),
