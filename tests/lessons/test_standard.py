@@ -94,3 +94,15 @@ def test_the_learners_edition_holds_no_solution_or_hidden_test(lesson_id):
         source = solution_cells(lesson_id)[exercise_id].source
         model = re.search(r"BEGIN SOLUTION\n(.*)\n.*END SOLUTION", source, re.S)[1].strip()
         assert not any(model in cell.source for cell in learner.values()), exercise_id
+
+
+@each_lesson
+def test_hints_and_messages_are_whole(lesson_id):
+    """In a string without r, Python reads \\theta as a tab and \\frac as a form feed."""
+    lesson = load(lesson_id)
+    texts = [hint for exercise in lesson.exercises.values() for hint in exercise.hints]
+    for exercise in lesson.autograded:
+        texts += [exercise.takeaway, *(mistake.message for mistake in exercise.mistakes)]
+    assert [
+        text for text in texts if re.search(r"[\a\b\f\r\t\v]", text) or text.count("$") % 2
+    ] == []
