@@ -25,6 +25,39 @@ def test_a_list_a_dictionary_and_a_file_give_the_same_function(library, tmp_path
         assert read_network(given, library)(X) == pytest.approx(EXPECTED, abs=1e-5)
 
 
+class Parameter:
+    """Like a tensor that has a gradient, it refuses to become an array."""
+
+    detach = None
+
+    def __init__(self, array):
+        self.tolist = array.tolist
+
+    def __array__(self, *args, **kwargs):
+        raise RuntimeError("requires grad")
+
+
+@pytest.mark.parametrize("layers", [("0", "2", "10"), ("net.fc8", "net.fc9", "net.fc10")])
+@pytest.mark.parametrize("order", [list, sorted])
+def test_named_parameters_are_read_in_the_order_of_their_layers(layers, order):
+    names = [f"{layer}.{role}" for layer in layers for role in ("weight", "bias")]
+    pairs = order(zip(names, map(Parameter, LAYOUTS["PyTorch"]), strict=True))
+    for given in iter(pairs), dict(pairs):
+        assert read_network(given, "PyTorch")(X) == pytest.approx(EXPECTED, abs=1e-5)
+
+
+def test_layers_with_names_of_their_own_keep_their_order():
+    arrays = {"in.weight": W1.T, "hidden2.weight": W2.T, "head1.weight": W3.T}
+    expected = np.maximum(np.maximum(X @ W1, 0) @ W2, 0) @ W3
+    assert read_network(arrays, "PyTorch")(X) == pytest.approx(expected, abs=1e-5)
+
+
+def test_a_file_saved_without_stars_names_the_cause(tmp_path):
+    np.savez(tmp_path / "mine.npz", {"0.weight": W1})
+    with pytest.raises(ValueError, match=r"Was a \* left out\?\n.*\*\*model"):
+        read_network(tmp_path / "mine.npz", "PyTorch")
+
+
 def test_a_layer_without_biases_gets_zeros():
     net = read_network([W1, W3, b3], "Keras")
     assert net(X) == pytest.approx(np.maximum(X @ W1, 0) @ W3 + b3, abs=1e-5)
@@ -34,12 +67,16 @@ def test_a_layer_without_biases_gets_zeros():
     ("arrays", "library", "cause"),
     [
         (LAYOUTS["keras"], "jax", "must be one of PyTorch"),
-        (LAYOUTS["keras"], "PyTorch", "read as PyTorch's.*transposed"),
-        (LAYOUTS["PyTorch"], "Keras", "read as Keras's.*transposed"),
-        ([W1, W2, W3], "sklearn", "intercepts_.*biases has 0"),
+        (LAYOUTS["keras"], "PyTorch", "as a PyTorch network.*transposed"),
+        (LAYOUTS["PyTorch"], "Keras", "as a Keras network.*transposed"),
+        ([W1, W2, W3], "sklearn", "biases has 0\n.*intercepts_"),
         ([W1, b1, b1, b1, W3, b3], "Keras", "normalisation"),
         ([np.ones((3, 3, 1, 8)), np.ones(8)], "Keras", "convolution"),
         ([W1 * np.nan, b1], "Keras", "NaN"),
+        ({"0.weight": W1, "1.weight": b1, "2.weight": W3.T}, "torch", "1.weight is not"),
+        ({"0.weight": W1, "1.bias": b1}, "torch", "1.bias is not"),
+        ({"0.bias": b1, "0.weight_orig": W1, "0.weight_mask": W1}, "torch", "prune.remove"),
+        ({"model": {"0.weight": W1}, "epoch": 3}, "torch", "model must hold real numbers"),
         (object(), "PyTorch", "state_dict"),
         (__file__, "PyTorch", "np.savez"),
     ],
