@@ -74,6 +74,11 @@ mend_bound = Function(
             "You multiplied the whole logarithm by $P$. The factor $2/\\eta$ is not in the power.",
             _grid_bound(lambda base, P, eta: P * math.log(2 * base / eta)),
         ),
+        Mistake(
+            "logarithm twice",
+            "You put $\\ln N$ where $N$ stood, so its logarithm is taken twice.",
+            _grid_bound(lambda base, P, eta: math.log(2 * P * math.log(base) / eta)),
+        ),
     ],
 )
 
@@ -114,6 +119,21 @@ measure_gap = Function(
             lambda losses, risks: abs(_signed(losses, risks).max()),
         ),
         Mistake(
+            "absolute value too late, reversed",
+            "A gap of the other sign can be larger. Take absolute values before the maximum.",
+            lambda losses, risks: abs(_signed(losses, risks).min()),
+        ),
+        Mistake(
+            "absolute value too early",
+            "You compare each single loss with the risk. Average a function's losses first.",
+            lambda losses, risks: np.abs(losses.T - risks).mean(axis=0).max(),
+        ),
+        Mistake(
+            "mean gap",
+            "That is the mean of the gaps. Training may pick any function, so $G$ is the largest.",
+            lambda losses, risks: np.abs(_signed(losses, risks)).mean(),
+        ),
+        Mistake(
             "only slander",
             "You count only the functions that look worse than they are. Gaps go both ways.",
             lambda losses, risks: (-_signed(losses, risks)).max(),
@@ -146,13 +166,17 @@ def _solved_for_n(rounded: Any = math.ceil, moves: int = 2, power_of_M: int = 2)
     return points
 
 
+def _through_N(log_N: float, *rest: float) -> int:
+    return _solved_for_n()(math.log(math.exp(log_N)), *rest)
+
+
 points_needed = Function(
     id="points_needed",
     title="Solve for the sample size",
     points=2,
     answer="points_needed",
     truth=_solved_for_n(),
-    examples=[(10.0, 0.01, 0.1, 0.05, 1.0, 1.0)],
+    examples=[(10.0, 0.01, 0.1, 0.05, 1.0, 1.0), (1500.0, 0.01, 0.3, 0.05, 1.0, 1.0)],
     inputs=_size_inputs,
     forbidden=[theory],
     hints=[
@@ -175,6 +199,26 @@ points_needed = Function(
             "M not squared",
             "$M$ stands outside the square root. What happens to it when you square?",
             _solved_for_n(power_of_M=1),
+        ),
+        Mistake(
+            "moved once",
+            "Look at the theorem again. How many times does it pay $\\rho\\varepsilon$?",
+            _solved_for_n(moves=1),
+        ),
+        Mistake(
+            "rounded to nearest",
+            "The nearest whole number can be too few points. Which way is always safe?",
+            _solved_for_n(rounded=round),
+        ),
+        Mistake(
+            "two lost",
+            "That is twice too many. What stands below the logarithm in the sampling term?",
+            _solved_for_n(rounded=lambda n: math.ceil(2 * n)),
+        ),
+        Mistake(
+            "N rebuilt",
+            "For a network of a hundred slots, $N$ is too large for a float. Stay with $\\ln N$.",
+            _through_N,
         ),
     ],
 )
@@ -206,13 +250,18 @@ better_cover = Value(
         ),
         Mistake(
             "no root",
-            "The sampling term has a square root, so the two ratios are not equal.",
+            "The sampling term has a square root. Which of the two ratios does it affect?",
             lambda **given: (_savings(**given)[1],) * 2,
         ),
         Mistake(
             "confidence dropped",
             "You compared $\\ln N$ alone. Inside a logarithm, $2/\\eta$ does not cancel.",
             lambda **given: _savings(**given, extra=1),
+        ),
+        Mistake(
+            "upside down",
+            "You divided the old by the new. A better cover gives ratios below 1.",
+            lambda old_N, new_N: _savings(new_N, old_N),
         ),
     ],
 )

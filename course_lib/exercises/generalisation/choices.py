@@ -114,6 +114,16 @@ pick_rung = Function(
             "The ladder starts at 1. Rungs below it would need shares, and none is left.",
             _bottomless,
         ),
+        Mistake(
+            "B read off",
+            "That is the $B$ that the sample chose. Climb to a rung that was fixed beforehand.",
+            lambda weights, biases, eta: (_largest(weights + biases), eta),
+        ),
+        Mistake(
+            "share of 1",
+            "Your shares add up to 1. They should add up to `eta`.",
+            lambda weights, biases, eta: rung(_largest(weights + biases), 1),
+        ),
     ],
 )
 
@@ -133,7 +143,7 @@ _CLAIMS = {"a": False, "b": True, "c": False, "d": False, "e": True, "f": False,
 _MISREADINGS = {
     "a": ("large bound, large gap", "Can an upper bound show that something is large?"),
     "b": ("training matters", "Where does the proof mention training?"),
-    "c": ("small gap, small risk", "What is $G$ for a class that holds one bad function?"),
+    "c": ("small gap, small risk", "What is $G$ for a class of just one bad function?"),
     "d": ("nonzeros for slots", "Did you know before sampling which slots would be nonzero?"),
     "e": ("radius is cheating", "Does the bound depend on which points were drawn?"),
     "f": ("copies as points", "Is a copy independent of its original?"),

@@ -63,6 +63,11 @@ risk_by_hand = Value(
             "You added the sample's losses. The empirical risk is their mean.",
             lambda **given: _risks(**given, pool=np.sum),
         ),
+        Mistake(
+            "swapped",
+            "The risk belongs to the urn, and the empirical risk to the sample.",
+            lambda **given: _risks(**given)[::-1],
+        ),
     ],
 )
 
@@ -93,6 +98,16 @@ loss_constants = Value(
             "Look again at the slope. What is the derivative of $u^2$?",
             lambda A, Y: ((A + Y) ** 2, A + Y),
         ),
+        Mistake(
+            "labels like predictions",
+            "You let the labels range over $[-A, A]$. They have a range of their own.",
+            lambda A, Y: (4 * A**2, 4 * A),
+        ),
+        Mistake(
+            "squares added",
+            "Find the largest distance between a prediction and a label first, and then square.",
+            lambda A, Y: (A**2 + Y**2, 2 * (A + Y)),
+        ),
     ],
     takeaway="For $F_B$, lesson 3 gives $A = A_L$. So under the squared loss $M$ grows like "
     "$A_L^2$, and no logarithm will tame it.",
@@ -113,6 +128,8 @@ def _risk_against_zero(f: PiecewiseLinear) -> float:
 
 def _judge_impostor(impostor: Any, inputs: list[float]) -> str:
     net = network(impostor, "impostor")
+    if net.architecture.widths[0] != 1 or net.architecture.widths[-1] != 1:
+        raise Wrong(f"It needs one input and one output, but its widths are {net.architecture}.")
     if net.architecture.slots > _MOST_SLOTS:
         raise Wrong(f"It has {net.architecture.slots:,} slots, and the limit is {_MOST_SLOTS}.")
     f = PiecewiseLinear.from_network(net, (0, 1))
@@ -201,6 +218,12 @@ longest_list = Value(
             "exponent halved",
             "Compare your exponent with Hoeffding's. A factor is missing.",
             lambda n, **given: _affordable(n=n // 2, **given),
+        ),
+        Mistake(
+            "M not squared",
+            "Compare your exponent with Hoeffding's. What power of $M$ does it have?",
+            # A float, since a count this large depends on the order of the operations.
+            lambda M, **given: float(_affordable(M=math.sqrt(M), **given)),
         ),
     ],
     takeaway="The list that you can afford grows exponentially with $n$.",
