@@ -142,7 +142,7 @@ def explore_crowd() -> Explorer:
         draw,
         f"{len(points)} points in the square of slopes and biases, most of them near its edges, "
         "and one movable diamond.",
-        w=Slider("centre's slope w", places, 0.4),
+        w=Slider("centre's slope w", places, 0.1),
         b=Slider("centre's bias b", places, 0.1),
     )
 

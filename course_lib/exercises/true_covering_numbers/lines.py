@@ -8,13 +8,14 @@ from typing import Any
 from course_lib import Network, sup_distance
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
 from course_lib.checking.compare import plain
+from course_lib.exercises.reading import ROUNDING
 from course_lib.numbers import rational
 from course_lib.theory.affine_covers import AFFINE, Point, affine_networks, missed_line
 from course_lib.theory.chain_covers import missed_ramp
 from course_lib.theory.packings import DOMAIN, too_close
 
 # Floats such as 1/3 are a little off. That must neither spoil a cover nor make a packing.
-_ROUNDING = Fraction(1, 10**9)
+_ROUNDING = rational(ROUNDING)
 _MOST_ENTRIES = 100
 
 

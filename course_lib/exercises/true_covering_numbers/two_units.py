@@ -9,6 +9,7 @@ import numpy as np
 from course_lib import Network, sup_distance
 from course_lib.checking import Draw, Function, Mistake, Witness, Written, Wrong
 from course_lib.checking.compare import plain
+from course_lib.exercises.reading import ROUNDING
 from course_lib.numbers import Floats
 from course_lib.theory import certificates, staircases, two_unit_covers
 from course_lib.theory.packings import DOMAIN, broken_line
@@ -75,7 +76,7 @@ def _judge_miss(answer: Any) -> str:
     net = answer if is_network else Network.from_parameters(TWO_UNITS, np.ravel(plain(answer)))
     if net.architecture != TWO_UNITS:
         raise Wrong(f"The class holds ReLU networks with widths 1-2-1, unlike this {net!r}.")
-    if (largest := max(abs(net.exact_parameters))) > 1 + 1e-9:
+    if (largest := max(abs(net.exact_parameters))) > 1 + ROUNDING:
         raise Wrong(f"One parameter has size {float(largest):.6g}.", "not a member")
     line = broken_line(net)
     nearest = min(sup_distance(line, centre, DOMAIN) for centre in certificates.impostor())
