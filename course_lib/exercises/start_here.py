@@ -43,7 +43,16 @@ first_function = Function(
         "Python's `max(t, 0)` is ReLU for one number `t`.",
     ],
     mistakes=[
-        Mistake("no activation", "This is $wx + b$ without the ReLU.", lambda w, b, x: w * x + b),
+        Mistake(
+            "no activation",
+            "This is $wx + b$ without the ReLU. (If you used `np.max`, it took the 0 for an axis.)",
+            lambda w, b, x: w * x + b,
+        ),
+        Mistake(
+            "absolute value",
+            "That is the absolute value. ReLU cuts a negative input off.",
+            lambda w, b, x: abs(w * x + b),
+        ),
         Mistake(
             "bias outside",
             "You add the bias after the ReLU. It belongs inside.",
@@ -69,6 +78,11 @@ two_conventions = Value(
             "same L",
             "The paper's $L$ counts hidden layers. Ours also counts the map to the output.",
             lambda their_L: (their_L, their_L + 1),
+        ),
+        Mistake(
+            "output map forgotten",
+            "You counted the maps into the hidden layers. What leads to the output?",
+            lambda their_L: (their_L, their_L),
         ),
         Mistake(
             "wrong direction",

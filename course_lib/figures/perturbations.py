@@ -70,21 +70,24 @@ def two_distances(theta: Any, theta_prime: Any) -> Picture:
 
 
 def stretching(W: Any) -> Picture:
-    """What a 2 × 2 matrix makes of the unit circle, inside the circles of its two norms."""
+    """What a 2 × 2 matrix makes of the unit circle, inside its two norms and Fact 2's bound."""
     figure, ax = canvas(size=(7.5, 3.4))
     angles = np.linspace(0, 2 * np.pi, 241)
     circle = np.array([np.cos(angles), np.sin(angles)])
     operator, frobenius = np.linalg.norm(W, 2), np.linalg.norm(W)
+    bound = 2 * np.abs(W).max()
     ax.fill(*circle, color=PALE, label="the vectors h of length at most 1")
     ax.plot(*(W @ circle), linewidth=2, label="Wh, for h of length 1")
     ax.plot(*(operator * circle), label=f"radius {operator:.2f}: the operator norm")
     ax.plot(*(frobenius * circle), label=f"radius {frobenius:.2f}: the Frobenius norm")
+    ax.plot(*(bound * circle), color=GREY, linestyle=":", label=f"radius {bound:g}: Fact 2's bound")
     ax.set(aspect="equal", xlabel="first coordinate", ylabel="second coordinate")
     ax.legend(loc="center left", bbox_to_anchor=(1.03, 0.5), frameon=False)
     return Picture(
         figure,
         f"The matrix turns the unit circle into an ellipse. It touches the circle of radius "
-        f"{operator:.2f}, the operator norm, inside that of {frobenius:.2f}, the Frobenius norm.",
+        f"{operator:.2f}, the operator norm, inside that of {frobenius:.2f}, the Frobenius norm. "
+        f"Fact 2's bound of {bound:g} lies well outside both.",
     )
 
 

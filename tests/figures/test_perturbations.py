@@ -25,9 +25,9 @@ def test_the_two_distances_of_the_worked_example():
     assert titles == ["Parameters: 0.3 apart", "Functions: 0.5 apart"]
 
 
-def test_the_ellipse_touches_the_operator_norm_inside_the_frobenius_norm():
+def test_the_ellipse_touches_the_operator_norm_inside_both_bounds():
     lines = figures.stretching([[3, 0], [0, 4]]).figure.axes[0].lines
-    assert [np.hypot(*line.get_data()).max() for line in lines] == pytest.approx([4, 4, 5])
+    assert [np.hypot(*line.get_data()).max() for line in lines] == pytest.approx([4, 4, 5, 8])
 
 
 def test_the_strips_make_up_the_larger_rectangle():

@@ -1,6 +1,7 @@
 """What is a cover, and what only looks like one."""
 
 import math
+from collections.abc import Set
 from itertools import pairwise
 from typing import Any
 
@@ -8,10 +9,9 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear
 from course_lib.checking import Draw, Mistake, Witness, Wrong
-from course_lib.exercises.reading import network
+from course_lib.exercises.reading import ROUNDING, network
 from course_lib.numbers import finite_array, rational
 
-_ROUNDING = 1e-9
 _MOST_SLOTS = 40
 
 
@@ -21,16 +21,17 @@ def _interval(draw: Draw) -> dict[str, Any]:
 
 
 def _judge_constants(centres: Any, B: int, eps: float, most: int) -> str:
-    if len(centres) > most:
-        raise Wrong(f"You have {len(centres)} centres, and may use {most}.", "too many")
-    points = finite_array(list(centres), "centres")
-    if points.ndim != 1 or not points.size:
+    listed = finite_array(list(centres) if isinstance(centres, Set) else centres, "centres")
+    if listed.squeeze().ndim > 1 or not listed.size:
         raise Wrong("`centres` should be a flat list of numbers, one for each constant function.")
+    points = np.unique(listed)  # a cover is a set, so a repeated centre counts once
+    if len(points) > most:
+        raise Wrong(f"You have {len(points)} centres, and may use {most}.", "too many")
     # The distance to the nearest centre peaks at an end, or halfway between two centres.
-    between = [(left + right) / 2 for left, right in pairwise(np.sort(points))]
+    between = [(left + right) / 2 for left, right in pairwise(points)]
     gaps = {c: np.abs(points - c).min() for c in [-B, B, *between] if abs(c) <= B}
     worst = max(gaps, key=lambda c: gaps[c])
-    if gaps[worst] > eps + _ROUNDING:
+    if gaps[worst] > eps + ROUNDING:
         raise Wrong(
             f"The constant {worst:.6g} is {gaps[worst]:.6g} from your nearest centre.",
             "end uncovered" if abs(worst) == B else "centres too far apart",
@@ -77,7 +78,8 @@ def _coarse_grid(draw: Draw) -> dict[str, Any]:
 
 
 def _judge_gap(missed_line: Any, B: int, step: float, eps: float) -> str:
-    theta = finite_array(missed_line, "missed_line")
+    is_network = isinstance(missed_line, Network)
+    theta = finite_array(missed_line.parameters if is_network else missed_line, "missed_line")
     if theta.shape != (2,):
         raise Wrong("`missed_line` should be a pair of numbers, `(w, b)`.")
     if np.abs(theta).max() > B:
@@ -88,9 +90,9 @@ def _judge_gap(missed_line: Any, B: int, step: float, eps: float) -> str:
         f"The nearest listed line has $(w, b) = ({nearest[0]:g}, {nearest[1]:g})$, "
         f"at uniform distance {distance:.4g}."
     )
-    if distance > eps + _ROUNDING:
+    if distance > eps + ROUNDING:
         return found
-    raise Wrong(found, "open balls" if distance > eps - _ROUNDING else "line is covered")
+    raise Wrong(found, "open balls" if distance > eps - ROUNDING else "line is covered")
 
 
 find_the_gap = Witness(
@@ -132,12 +134,12 @@ def _judge_bump(bump: Any, sample: list[float]) -> str:
         raise Wrong(f"Use one input, one output and at most {_MOST_SLOTS} slots.")
     f = PiecewiseLinear.from_network(net, (-1, 1))
     seen = max(sample, key=lambda x: abs(f(x)))
-    if abs(f(seen)) > _ROUNDING:
+    if abs(f(seen)) > ROUNDING:
         raise Wrong(f"At $x = {seen:g}$ your network gives {float(f(seen)):.4g}.", "sample sees it")
     height = float(max(map(abs, f.values)))
-    found = f"It is 0 on the sample, and its uniform distance from 0 is {height:.4g}."
-    if height < 1 - _ROUNDING:
-        raise Wrong(found, "too low" if height > _ROUNDING else "zero on the domain")
+    found = f"It is 0 on the sample, and its uniform distance from 0 is {height:.10g}."
+    if height < 1 - ROUNDING:
+        raise Wrong(found, "too low" if height > ROUNDING else "zero on the domain")
     return found
 
 
@@ -175,7 +177,7 @@ hide_from_sample = Witness(
         ),
         Mistake(
             "zero on the domain",
-            "Only inputs in $[-1, 1]$ count. The network must leave 0 between two sample points.",
+            "So it is 0 on the whole domain. It must rise or fall between two sample points.",
             lambda sample: _hinge(1),
         ),
         Mistake("too low", "The shape is right. Now scale up the last map.", _low_bump),

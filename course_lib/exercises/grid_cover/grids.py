@@ -21,6 +21,11 @@ def _rounded(
     return -B + (np.clip(cell((theta + B) / length), 0, m - 1 + spare) + offset) * length
 
 
+def _measured_from_zero(theta: Floats, B: float, m: int) -> Floats:
+    length = 2 * B / m
+    return np.minimum((np.floor(theta / length) + 0.5) * length, B - length / 2)
+
+
 def _points_on_an_axis(draw: Draw) -> tuple[Floats, float, int]:
     # Floats find a boundary reliably only among powers of two. Elsewhere, keep clear of them.
     if draw.integer(0, 1):
@@ -37,7 +42,11 @@ round_to_grid = Function(
     points=2,
     answer="round_to_grid",
     truth=_rounded,
-    examples=[(np.array([-0.9, 0.1, 0.6]), 1.0, 4), (np.array([-2.0, 0.0, 1.0, 2.0]), 2.0, 4)],
+    examples=[
+        (np.array([-0.9, 0.1, 0.6]), 1.0, 4),
+        (np.array([-2.0, 0.0, 1.0, 2.0]), 2.0, 4),
+        (np.array([-0.9, 0.1, 0.6]), 1.5, 3),
+    ],
     inputs=_points_on_an_axis,
     forbidden=[theory],
     hints=[
@@ -51,6 +60,16 @@ round_to_grid = Function(
             "B falls off the end",
             "You send $B$ itself to an interval beyond the cube. It belongs to the last one.",
             partial(_rounded, spare=1),
+        ),
+        Mistake(
+            "capped at B",
+            "You send $B$ to itself, which is no midpoint. Cap the number of the interval instead.",
+            lambda theta, B, m: np.minimum(_rounded(theta, B, m, spare=1), B),
+        ),
+        Mistake(
+            "measured from 0",
+            "You count intervals from 0, which is a boundary only for even $m$. Start at $-B$.",
+            _measured_from_zero,
         ),
         Mistake(
             "left ends",
@@ -132,6 +151,12 @@ grid_by_hand = Value(
             _grid(count=lambda B, delta: math.floor(2 * B / delta)),
         ),
         Mistake(
+            "rounded up twice",
+            "You have an interval to spare. The theorem's added 1 stands in for rounding up, so "
+            "the grid does not need both.",
+            _grid(count=lambda B, delta: math.ceil(2 * B / delta) + 1),
+        ),
+        Mistake(
             "weights only",
             "Your exponent counts the weights alone. Each bias has an axis too.",
             _grid(axes=lambda widths: 2 * widths[1]),
@@ -164,7 +189,10 @@ mend_grid_size = Function(
     examples=[
         (2, Fraction(1), Fraction(2), Fraction(1, 2)),
         (2, Fraction(1), Fraction(2), Fraction(3, 2)),
+        # Floats overshoot a whole number on these, each for another order of the operations.
         (3, Fraction(3), Fraction(7), Fraction(7, 10)),
+        (3, Fraction(3, 2), Fraction(7), Fraction(7, 10)),
+        (2, Fraction(1, 2), Fraction(49), Fraction(1)),
     ],
     inputs=_exact_class,
     forbidden=[theory],
@@ -198,6 +226,11 @@ mend_grid_size = Function(
             "the theorem's bound",
             "That is the theorem's bound. The grid itself has a whole number of intervals.",
             _size(lambda u: 1 + u),
+        ),
+        Mistake(
+            "64 bits",
+            "NumPy's integers overflow without a warning. Python's own, with `**`, never do.",
+            _size(combine=np.power),
         ),
         Mistake(
             "float ceiling",
@@ -247,6 +280,16 @@ log_bound = Function(
             "base ten",
             "That is the logarithm to base 10. We want the natural one.",
             _logarithm(lambda P, u: P * math.log10(1 + u)),
+        ),
+        Mistake(
+            "base two",
+            "That is the logarithm to base 2, which counts bits. We want the natural one.",
+            _logarithm(lambda P, u: P * math.log2(1 + u)),
+        ),
+        Mistake(
+            "the grid's size",
+            "That is the logarithm of the grid's own size. The corollary rounds nothing up.",
+            _logarithm(lambda P, u: P * math.log(math.ceil(u))),
         ),
         Mistake(
             "B dropped",

@@ -131,12 +131,22 @@ def _wide_radius(draw: Draw) -> dict[str, Any]:
     return given | {"A_L": A_L, "P": Architecture(widths).slots, "eps": A_L}
 
 
-def _claiming(covering_number: Any, rich: bool = False) -> Any:
-    """The theorem's bound, and a covering number made from P and u = 2 B C_L / ε."""
+def _theorem(P: int, u: float) -> float:
+    return (1 + u) ** P
+
+
+def _grid_size(P: int, u: float) -> int:
+    return math.ceil(u) ** P
+
+
+def _claiming(
+    bound: Any = _theorem, covering_number: Any = lambda P, u: 1, rich: bool = False
+) -> Any:
+    """The three answers, with the two numbers made from P and u = 2 B C_L / ε."""
 
     def answer(B: int, C_L: int, P: int, eps: int, **_: Any) -> tuple[float, Any, bool]:
         u = 2 * B * C_L / eps
-        return (1 + u) ** P, covering_number(P, u), rich
+        return bound(P, u), covering_number(P, u), rich
 
     return answer
 
@@ -147,7 +157,7 @@ bound_against_truth = Value(
     points=2,
     answer="theorem_gives, covering_number, shows_richness",
     draw=_wide_radius,
-    truth=_claiming(lambda P, u: 1),
+    truth=_claiming(),
     hints=[
         "For the covering number, forget the grid. Compare `eps` with the other numbers.",
         "What does $A_L$ say about every function of the class? Which function is near them all?",
@@ -157,22 +167,27 @@ bound_against_truth = Value(
             "the bound is the covering number",
             "The theorem says only that the covering number is *at most* that. Look for a smaller "
             "cover.",
-            _claiming(lambda P, u: (1 + u) ** P),
+            _claiming(covering_number=_theorem),
         ),
         Mistake(
             "the grid is the smallest cover",
             "That is the size of the grid, which is one cover among many. Look for a smaller one.",
-            _claiming(lambda P, u: math.ceil(u) ** P),
+            _claiming(covering_number=_grid_size),
+        ),
+        Mistake(
+            "the grid for the theorem",
+            "Your `theorem_gives` is the size of the grid. The theorem's formula has no rounding.",
+            _claiming(bound=_grid_size),
         ),
         Mistake(
             "one side only",
-            "You are close. But a centre serves functions both above and below it.",
-            _claiming(lambda P, u: 2),
+            "A centre serves functions both above and below it. Do you need that many?",
+            _claiming(covering_number=lambda P, u: 2),
         ),
         Mistake(
             "large bound, rich class",
             "Look again at `shows_richness`. Can an upper bound show that anything is large?",
-            _claiming(lambda P, u: 1, rich=True),
+            _claiming(rich=True),
         ),
     ],
     takeaway="The theorem knows only $P$, $B$ and $C_L$. It never looks at the functions.",

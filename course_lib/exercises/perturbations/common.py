@@ -6,8 +6,6 @@ from typing import Any
 
 from course_lib.checking import Draw
 
-ROUNDING = 1e-9
-
 
 def sizes(
     widths: list[int], B: float, R: float, root: Any = math.sqrt, bias: Any = None

@@ -7,9 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.exercises.perturbations.common import (
-    ROUNDING,
-)
+from course_lib.exercises.reading import ROUNDING
 from course_lib.numbers import finite_array
 
 
@@ -48,6 +46,11 @@ two_distances = Value(
             _distances(in_parameters=lambda dw, db: abs(dw) + abs(db)),
         ),
         Mistake(
+            "ordinary length",
+            "That is the ordinary distance of the two points. Ours is the largest single change.",
+            _distances(in_parameters=math.hypot),
+        ),
+        Mistake(
             "wrong end",
             "That is the gap at one end of the interval. Look at the other end too.",
             _distances(in_functions=lambda dw, db, R: abs(abs(dw) * R - abs(db))),
@@ -72,12 +75,17 @@ def _judge_stretch(matrix: Any, vector: Any, rows: int, columns: int, B: int) ->
         raise Wrong(mistake="entries too large")
     h = h / np.abs(h).max()
     stretch, claimed = np.linalg.norm(W @ h) / np.linalg.norm(h), B * math.sqrt(max(W.shape))
-    found = f"Your matrix stretches your vector by {stretch:.4g}, and the claim is {claimed:.4g}."
+    found = (
+        f"Your matrix stretches your vector by a factor of {stretch:.4g}, "
+        f"and the inequality allows {claimed:.4g}."
+    )
     if stretch > claimed * (1 + ROUNDING):
         return found
     if np.count_nonzero(h) == 1:
         raise Wrong(found, "one coordinate")
-    raise Wrong(found, None if W.all() else "idle entries")
+    if not W.all():
+        raise Wrong(found, "idle entries")
+    raise Wrong(found, "small entries" if np.abs(W).min() < B - ROUNDING else "terms cancel")
 
 
 stretch_a_vector = Witness(
@@ -112,5 +120,17 @@ stretch_a_vector = Witness(
             "Your matrix has zeros, and those entries stretch nothing. Put them to work.",
             lambda rows, columns, B: (B * np.eye(rows, columns), np.ones(columns)),
         ),
+        Mistake(
+            "small entries",
+            "Your entries may be as large as $B$, and some are smaller.",
+            lambda rows, columns, B: (np.ones((rows, columns)), np.ones(columns)),
+        ),
+        Mistake(
+            "terms cancel",
+            "The entries are large enough, but your vector does not point along the rows.",
+            lambda rows, columns, B: (np.full((rows, columns), B), (-1) ** np.arange(columns)),
+        ),
     ],
+    takeaway="So one root is not enough. The best choice reaches $B\\sqrt{mn}$, and makes Fact 2 "
+    "an equality.",
 )

@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.exercises.perturbations.common import (
-    both_recursions,
-    sizes,
-    square_class,
-)
+from course_lib.exercises.perturbations.common import both_recursions, sizes, square_class
 from course_lib.numbers import rational
 
 
@@ -105,6 +101,16 @@ move_the_input = Value(
             "factors added",
             "You added the maps' factors. The second map stretches what the first has stretched.",
             lambda widths, B, R: sum(_stretches(widths, B)),
+        ),
+        Mistake(
+            "first map only",
+            "That is what the first map can do. The change must still pass through the second.",
+            lambda widths, B, R: _stretches(widths, B)[0],
+        ),
+        Mistake(
+            "B once",
+            "You have one factor $B$. Each map has weights of that size.",
+            lambda widths, B, R: B * math.prod(_stretches(widths, 1)),
         ),
         Mistake(
             "radius included",

@@ -7,15 +7,10 @@ import numpy as np
 
 from course_lib import Architecture, Network, sup_distance
 from course_lib.checking import Draw, Mistake, Value, Witness, Written, Wrong
-from course_lib.exercises.perturbations.common import (
-    ROUNDING,
-    both_recursions,
-    square_class,
-)
-from course_lib.exercises.reading import network
+from course_lib.exercises.perturbations.common import both_recursions, square_class
+from course_lib.exercises.reading import ROUNDING, network
 
 _MOST_SLOTS = 40
-_SLACK = 1e-14  # for sums such as 2 - 0.03, and too little to lift a tie above P δ
 
 
 def _judge_amplifier(original: Any, perturbed: Any, B: float, delta: float) -> str:
@@ -26,13 +21,14 @@ def _judge_amplifier(original: Any, perturbed: Any, B: float, delta: float) -> s
     if shape.widths[0] != 1 or shape.widths[-1] != 1 or P > _MOST_SLOTS:
         raise Wrong(f"Use one input, one output and at most {_MOST_SLOTS} slots.")
     largest = max(np.abs(f.parameters).max(), np.abs(g.parameters).max())
-    if largest > B + _SLACK:
-        raise Wrong(f"One parameter has size {largest:.6g}.", "outside the cube")
+    if largest > B + ROUNDING:
+        raise Wrong(f"One parameter has size {largest:.12g}.", "outside the cube")
     moves = np.abs(f.parameters - g.parameters)
-    if moves.max() > delta + _SLACK:
-        raise Wrong(f"One parameter moves by {moves.max():.6g}.", "moved too far")
-    factor = float(sup_distance(f, g, (-1, 1))) / delta
-    found = f"The uniform distance is ${factor:.4g}\\,\\delta$, and $P = {P}$."
+    if moves.max() > delta + ROUNDING:
+        raise Wrong(f"One parameter moves by {moves.max():.12g}.", "moved too far")
+    # A move that rounding let through must not lift a tie above P δ.
+    factor = float(sup_distance(f, g, (-1, 1))) / max(delta, moves.max())
+    found = f"The uniform distance is {factor:,.2f} times $\\delta$, and $P = {P}$."
     if factor > P + ROUNDING:
         return found
     if factor > 1 + ROUNDING:
@@ -162,6 +158,23 @@ read_the_constants = Value(
             "change for size",
             "The error in $W_2$ multiplies the whole of $h'_1$, and not just its change.",
             _readings(weight=lambda A, C, delta, root: delta * root * C[1]),
+        ),
+        Mistake(
+            "root dropped",
+            "Each entry of $W_2 - W'_2$ has size at most $\\delta$, but the whole matrix can "
+            "stretch by more. See Fact 2.",
+            _readings(weight=lambda A, C, delta, root: delta * A[1]),
+        ),
+        Mistake(
+            "δ dropped from the weights",
+            "Your `weight_term_bound` would stay the same if $W_2 = W'_2$. How large are the "
+            "entries of their difference?",
+            _readings(weight=lambda A, C, delta, root: root * A[1]),
+        ),
+        Mistake(
+            "counted from 1",
+            "You took the second entry of each list. The lists start at $l = 0$.",
+            _readings(size=lambda A, *_: A[1], change=lambda A, C, delta, _: delta * C[1]),
         ),
     ],
 )

@@ -4,14 +4,12 @@ import math
 from functools import partial
 from typing import Any
 
+import numpy as np
+
 from course_lib import theory
 from course_lib.checking import Draw, Function, Mistake, Value
 from course_lib.exercises.perturbations import common
-from course_lib.exercises.perturbations.common import (
-    changes,
-    sizes,
-    square_class,
-)
+from course_lib.exercises.perturbations.common import changes, sizes, square_class
 
 
 def _bounded_class(draw: Draw) -> tuple[list[int], float, float]:
@@ -114,6 +112,11 @@ mend_the_proof = Value(
             "Your `mended_K` is the faulty proof's constant. Carry your repair into step 5.",
             lambda B, R: (3, (B + 1.0) * R),
         ),
+        Mistake(
+            "one term only",
+            "Your `mended_K` pays for one of the two terms in step 4. Both need a bound.",
+            lambda B, R: (3, float(B * R)),
+        ),
     ],
     takeaway="A weight's error is multiplied by what arrives, and earlier weights enlarge that.",
 )
@@ -161,6 +164,10 @@ def _first_layers(first: Any = sizes, second: Any = changes) -> Any:
     return worked_out
 
 
+def _starting_from_size(widths: list[int], B: int, A: list[float]) -> list[float]:
+    return [0, A[1], math.sqrt(widths[1]) * (B + 1) * A[1] + 1]
+
+
 constants_by_hand = Value(
     id="constants_by_hand",
     title="Both recursions by hand",
@@ -177,6 +184,21 @@ constants_by_hand = Value(
             "radius dropped",
             "You started from $A_0 = 1$, as in the worked examples. Here $R$ is larger.",
             _first_layers(first=lambda widths, B, R: sizes(widths, B, 1)),
+        ),
+        Mistake(
+            "bias without B",
+            "The bias term of your $A_1$ lacks a factor. How large can each entry of $b_1$ be?",
+            _first_layers(first=partial(sizes, bias=lambda B, d_in, d_out: math.sqrt(d_out))),
+        ),
+        Mistake(
+            "C_1 copied from A_1",
+            "Your $C_1$ equals your $A_1$. In the worked examples that was an accident of $B = 1$.",
+            _first_layers(second=_starting_from_size),
+        ),
+        Mistake(
+            "output bias forgotten",
+            "The last map has a bias too, and it can move.",
+            _first_layers(second=lambda *given: np.subtract(changes(*given), [0, 0, 1])),
         ),
         *(Mistake(name, message, _first_layers(second=slip)) for name, message, slip in _SLIPS),
     ],

@@ -1,0 +1,20 @@
+"""Answers that learners really give on the start page, and the replies that they should get."""
+
+from tests.lessons.cells import run, solution_cells, submit
+
+LESSON = "00_start_here"
+
+
+def test_numpys_max_is_explained():
+    source = "import numpy as np\nunit = lambda w, b, x: np.max(w * x + b, 0)"
+    assert "axis" in submit(LESSON, "first_function", source).explanation
+
+
+def test_copying_the_papers_number_twice_is_one_mistake():
+    source = "our_L = weight_matrices = lesson.numbers('two_conventions').their_L"
+    assert submit(LESSON, "two_conventions", source).mistake == "output map forgotten"
+
+
+def test_the_overview_runs_without_any_other_cell():
+    *_, overview = solution_cells(LESSON).values()
+    assert "Counting slots" in run(overview.source, {})._repr_markdown_()
