@@ -16,8 +16,8 @@ NOTEBOOK = f"{LESSON}.ipynb"
 RIGHT = {"three_maps": model_answers(LESSON)["three_maps"]}
 
 
-def workbook(*arguments):
-    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+def workbook(*arguments, typed=None):
+    result = CliRunner().invoke(app, list(map(str, arguments)), typed, catch_exceptions=False)
     assert result.exit_code == 0, result.output
     return result.output
 

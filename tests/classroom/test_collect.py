@@ -1,3 +1,4 @@
+import io
 import stat
 import zipfile
 from pathlib import Path
@@ -157,11 +158,21 @@ def test_a_download_past_a_limit_is_refused_whole(course, monkeypatch, limit, va
     assert course.students(LESSON) == []
 
 
-def test_one_oversized_upload_does_not_stop_the_class(course, monkeypatch):
+def test_an_oversized_upload_neither_stops_the_class_nor_leaves_the_old_attempt(
+    course, monkeypatch
+):
     monkeypatch.setattr(download, "MAX_FILE_SIZE", len(FIRST))
-    said = collect({"ann.ipynb": FIRST, "bo.ipynb": FIRST + b" "})
+    collect({"bo.ipynb": FIRST, "cy.ipynb": FIRST})
+    swollen = io.BytesIO()
+    with zipfile.ZipFile(swollen, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("hw.ipynb", FIRST * 2)
+    said = collect({"ann.ipynb": FIRST, "bo.ipynb": FIRST + b" ", "cy.zip": swollen.getvalue()})
+    assert "3 files: 1 collected, 2 refused" in said
     assert "bo.ipynb: it is larger than" in said
-    assert course.students(LESSON) == ["ann"]
+    assert handed_in("ann") == {NOTEBOOK: FIRST}
+    for student in "bo", "cy":
+        [note] = handed_in(student).values()
+        assert note.startswith(b"This file was not collected")
 
 
 @pytest.mark.parametrize(

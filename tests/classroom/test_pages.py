@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_notebook
 
-from course_lib.exercises import load
+from course_lib.exercises import LESSON_IDS, load
 from tests.classroom.instructor import LESSON, collect, mark_by_hand, notebook, workbook
 from workbook.authoring.fill import model_answers
 from workbook.classroom.pages.markup import markdown
@@ -46,6 +46,14 @@ def test_nothing_links_loads_or_styles(text):
 
 def test_formulas_need_no_script():
     assert parsed(markdown(r"$\frac{a}{b} < 1$")).select_one("math mfrac").text == "ab"
+
+
+@pytest.mark.parametrize("lesson_id", LESSON_IDS)
+def test_every_diagnosis_is_typeset(lesson_id):
+    for exercise in load(lesson_id).autograded:
+        for mistake in exercise.mistakes:
+            page = parsed(markdown(mistake.message))
+            assert not re.search(r"[$\\]", page.text), mistake.message
 
 
 def test_feedback_shows_the_students_work_and_gives_nothing_away(course):

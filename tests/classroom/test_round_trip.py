@@ -5,6 +5,7 @@ import zipfile
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import pytest
@@ -20,6 +21,7 @@ from tests.classroom.instructor import (
     notebook,
     workbook,
 )
+from workbook.classroom import commands
 from workbook.classroom.example import canvas_name, synthetic_class
 from workbook.errors import WorkbookError
 
@@ -159,6 +161,22 @@ def test_moodle_numbers_of_an_earlier_lesson_are_not_missing_students(course):
         ("51", "Ann Lee", "graded"),
         ("", "Roe =Bo", "missing"),
     ]
+
+
+def test_a_doubtful_column_is_asked_about(course, monkeypatch):
+    collect({"7.ipynb": notebook()})
+    workbook("grade", 1)
+    Path("lms.csv").write_text(f"Student,ID,A (1),B (2)\nPoints Possible,,5,{TOTAL}\nAnn,7,,\n")
+    arguments = "export", 1, "--into", "lms.csv", "--out", "filled.csv"
+    with pytest.raises(WorkbookError, match=r"--column:\n  A \(1\)\n  B \(2\)"):
+        workbook(*arguments)
+    assert not Path("filled.csv").exists()
+
+    monkeypatch.setattr(
+        commands, "sys", SimpleNamespace(stdin=SimpleNamespace(isatty=lambda: True))
+    )
+    workbook(*arguments, typed="9\n2\n")
+    assert Path("filled.csv").read_text().endswith("Ann,7,,1.00\n")
 
 
 @pytest.mark.parametrize(

@@ -76,6 +76,10 @@ def class_list(course: Course, assignment: str) -> list[Member]:
     return present + absent
 
 
+def points(value: float | None) -> str:
+    return "" if value is None else f"{round(value, 4):.10g}"
+
+
 def verdict(mark: Mark) -> str:
     """How a mark is counted and shown."""
     if mark.score is None or mark.held:

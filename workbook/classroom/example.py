@@ -28,6 +28,7 @@ README = f"""\
 # A synthetic class
 
 A program made up these students and their answers to {LESSON}. None is a real person.
+Their right answers are the model answers, so keep these files and their feedback from students.
 Use another course folder for a real class.
 
 - `canvas-download.zip` has been collected already.

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from workbook.classroom.class_list import Member
+from workbook.classroom.class_list import Member, points
 from workbook.classroom.record import Status
 
 COLUMNS = (
@@ -25,11 +25,11 @@ def marks_csv(members: list[Member]) -> bytes:
                 _text(member.student),
                 _text(member.name),
                 result.status,
-                _number(result.score),
-                _number(result.max_score),
-                _number(member.unmarked_points if scored else None),
+                points(result.score),
+                points(result.max_score),
+                points(member.unmarked_points if scored else None),
                 "" if result.status is Status.MISSING else "yes" if member.late else "no",
-                _number(result.late_penalty if scored else None),
+                points(result.late_penalty if scored else None),
                 _text(result.key or ""),
                 member.key_flag,
                 _text(" | ".join(filter(None, [result.cause, shared, *result.notes]))),
@@ -37,10 +37,6 @@ def marks_csv(members: list[Member]) -> bytes:
         )
     # Without the byte-order mark, Excel garbles accents.
     return text.getvalue().encode("utf-8-sig", "replace")
-
-
-def _number(value: float | None) -> str:
-    return "" if value is None else f"{round(value, 4):.10g}"
 
 
 def _text(value: str) -> str:

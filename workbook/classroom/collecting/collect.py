@@ -175,7 +175,9 @@ class _Filing:
 
     def _note(self, fate: Fate, upload: Upload, text: str, path: Path) -> None:
         where = str(path).removeprefix(str(self.course.root)).lstrip("/\\")
-        self.summary.files.append((fate, upload.file.name, f"{text} {where}"))
+        why = upload.file.refusal
+        fate, detail = (Fate.REFUSED, why) if why else (fate, f"{text} {where}")
+        self.summary.files.append((fate, upload.file.name, detail))
 
 
 def _succeeding(new: HandIn, previous: HandIn) -> HandIn:

@@ -1,6 +1,7 @@
 """Unpack a zip or folder into a scratch folder, within limits, and account for every file."""
 
 import hashlib
+import io
 import lzma
 import os
 import re
@@ -10,7 +11,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -28,7 +29,7 @@ MAX_NAME_BYTES = 255
 
 CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|__pycache__|\.?venv|\.git|\.DS_Store|\._.*"
-    r"|Thumbs\.db|desktop\.ini|course_lib",
+    r"|Thumbs\.db|desktop\.ini|course_lib|site-packages",
     re.IGNORECASE,
 )
 # What zipfile raises for a member that is cut off, encrypted or packed by an unknown method.
@@ -54,6 +55,7 @@ class File:
     copy: Path
     digest: str
     modified: float
+    refusal: str = ""  # why `copy` holds only this sentence
 
     @property
     def name(self) -> str:
@@ -89,6 +91,9 @@ class Download:
                 self.refused.append((shown, reason))
             elif _is_clutter(entry):
                 self.clutter.append(shown)
+            elif entry.size > MAX_FILE_SIZE:
+                why = f"it is larger than {MAX_FILE_SIZE // MB} MB"
+                self.files.append(self._stand_in(parts, entry.modified, why))
             else:
                 self._take(self._copy(entry, parts, inside), depth)
 
@@ -102,6 +107,12 @@ class Download:
                 target.write(chunk)
         return File(parts, copy, digest.hexdigest(), (inside or entry).modified)
 
+    def _stand_in(self, parts: tuple[str, ...], modified: float, why: str) -> File:
+        """An upload that is too large still counts as an attempt, or an old score would stand."""
+        note = f"This file was not collected: {why}.\n".encode()
+        entry = Entry("", len(note), modified, True, lambda: io.BytesIO(note))
+        return replace(self._copy(entry, parts, None), refusal=why)
+
     def _take(self, file: File, depth: int) -> None:
         """Open a student's own zip. One that cannot be opened is handed in as it is."""
         if not file.name.lower().endswith(".zip") or depth == MAX_ZIP_DEPTH:
@@ -114,7 +125,8 @@ class Download:
         except (*DAMAGE, OSError):
             inner = Download(self.scratch, [file])
         except WorkbookError as error:
-            inner = Download(self.scratch, refused=[(file.name, str(error))])
+            self.copies = inner.copies
+            inner = Download(self.scratch, [self._stand_in(file.parts, file.modified, str(error))])
         self.files += inner.files if len(inner) else [file]
         self.clutter += inner.clutter
         self.refused += inner.refused
@@ -196,8 +208,6 @@ def _reason_to_refuse(entry: Entry, parts: tuple[str, ...]) -> str | None:
         return None
     if not entry.regular:
         return "it is a link or a device, not a file"
-    if entry.size > MAX_FILE_SIZE:
-        return f"it is larger than {MAX_FILE_SIZE // MB} MB"
     lengths = [len(part.encode()) for part in parts]
     if max(lengths) > MAX_NAME_BYTES or sum(lengths) + len(lengths) > MAX_PATH_BYTES:
         return "its name is too long"

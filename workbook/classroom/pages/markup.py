@@ -14,6 +14,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from workbook.classroom.class_list import points
+
 MAX_SHOWN = 20_000  # characters of one answer
 MAX_FORMULA = 2_000
 
@@ -40,10 +42,6 @@ def inline_markdown(text: str) -> Markup:
 @lru_cache(maxsize=1024)
 def python(source: str) -> Markup:
     return Markup(highlight(_shortened(source), PythonLexer(), HtmlFormatter(nowrap=True)))
-
-
-def points(value: float) -> str:
-    return f"{round(value, 4):.10g}"
 
 
 def _shortened(text: str) -> str:

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from workbook.classroom.class_list import Member, verdict
+from workbook.classroom.class_list import Member, points, verdict
 from workbook.classroom.course import Course
-from workbook.classroom.pages.markup import points, render
+from workbook.classroom.pages.markup import render
 from workbook.classroom.pages.titles import Titles, read_titles
 from workbook.classroom.record import Mark, Status
 
