@@ -187,7 +187,7 @@ def test_nbgrader_autograde_follows_the_same_rules(tmp_path):
     first = standing(course)["a"]
     assert scores(first) == FULL | {"double-test": 0}
     assert "PermissionError" in printed(course, "a")
-    assert '"```\\n"' in (course.autograded("a", NAME) / "p1.ipynb").read_text()
+    assert '"```text\\n"' in (course.autograded("a", NAME) / "p1.ipynb").read_text()
     assert graded(course, force=True)["a"] == first
 
 

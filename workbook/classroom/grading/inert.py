@@ -7,6 +7,7 @@ from typing import Any
 from nbconvert.filters.markdown_mistune import IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode, from_dict
 
+from course_lib.checking.cards import fenced
 from workbook.classroom.grading.reading import text_of
 from workbook.classroom.grading.sandbox.shell import PICTURES, TEXTS
 
@@ -35,10 +36,11 @@ _LONGEST_PROSE = 50_000
 
 def inert_markdown(source: str, attachments: dict[str, Any] | None = None) -> str:
     """The text itself if it renders to harmless HTML, and otherwise the text shown verbatim."""
-    if _is_harmless(source, tuple(attachments or ())):
+    # A class repeats the same verdict cards, but pasted pictures would fill the cache.
+    check = _is_harmless if len(source) < 10_000 else _is_harmless.__wrapped__
+    if check(source, tuple(attachments or ())):
         return source
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
-    return f"{fence}\n{source}\n{fence}"
+    return fenced(source, "text")
 
 
 @lru_cache(maxsize=256)

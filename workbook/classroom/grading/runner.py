@@ -164,6 +164,7 @@ def _environment(home: Path) -> dict[str, str]:
         # Windows cannot start Python without this one.
         **{name: os.environ[name] for name in ["SYSTEMROOT"] if os.name == "nt"},
         "PATH": os.pathsep.join(programs),
+        "LOGNAME": "student",
         "LANG": "C.UTF-8",
         "PYTHONUTF8": "1",
         "PYTHONUSERBASE": site.getuserbase(),

@@ -202,6 +202,7 @@ class Session:
             for frame, line in traceback.walk_tb(error.__traceback__)
             if frame.f_code.co_filename == CELL_FILE.format(step.number)
         ]
+        unplaced = not lines or step.source.lstrip().startswith("%%")
         if checking and isinstance(error, checking.CheckFailed):
             verdict = error.verdict
             report.error, report.outcome = "failed", str(verdict.outcome)
@@ -211,7 +212,7 @@ class Session:
             report.error, report.stopped = protocol.too_large(self.settings), True
         elif isinstance(error, SystemExit):
             report.error, report.stopped = "called exit()", True
-        elif step.hidden_lines and (not lines or set(lines) & set(step.hidden_lines)):
+        elif step.hidden_lines and (unplaced or set(lines) & set(step.hidden_lines)):
             # The message could quote the hidden test or the value that it expects.
             report.error = f"failed in its hidden part, with {type(error).__name__}"
         else:
