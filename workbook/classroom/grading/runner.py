@@ -24,8 +24,9 @@ from workbook.classroom.grading.sandbox.job import Job, Report, Settings
 from workbook.errors import WorkbookError
 
 _SLOW_CELLS, _RESTART_SECONDS = 10, 10
+# The watcher must import this very copy of the package, however the grader found it.
 _START = (
-    "import sys; sys.path.append(sys.argv[1]);"
+    "import sys; sys.path[:0] = {sys.argv[1]} - {*sys.path};"
     "from workbook.classroom.grading.sandbox.watcher import main; main()"
 )
 
