@@ -70,7 +70,8 @@ class Notebook:
         cell = self.cell(cell_id)
         prompt = cell.locator(".jp-InputPrompt")
         cell.scroll_into_view_if_needed()
-        before = prompt.inner_text()
+        expect(prompt).to_contain_text("]:")
+        before = prompt.text_content()
         cell.locator(".cm-content").first.click()
         if source is not None:
             self.page.keyboard.press("ControlOrMeta+a")
