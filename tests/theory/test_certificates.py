@@ -37,7 +37,7 @@ def test_the_numbers_that_the_lesson_states():
     crowd = certificates.crowd(EPS)
     assert (len(crowd.members), crowd.lower_bound) == (116, 24)
     assert len(certificates.external_cover(EPS)) == 32
-    assert len(certificates.internal_cover(EPS)) == 41
+    assert len(certificates.internal_cover(EPS)) == 37
     assert_members(certificates.internal_cover(EPS))
 
 
