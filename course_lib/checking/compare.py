@@ -74,6 +74,8 @@ def kind(value: Any) -> str:
         return "text"
     if isinstance(value, list):
         return f"a sequence of length {len(value)}"
+    if isinstance(value, int | float | Fraction | np.number) and not isinstance(value, bool):
+        return "a single number"
     return f"of type `{type(value).__name__}`"
 
 

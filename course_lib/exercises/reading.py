@@ -20,6 +20,24 @@ def network(answer: Any, name: str) -> Network:
     return answer
 
 
+def scalar_network(answer: Any, name: str, most_slots: int, allowed: int | None = None) -> Network:
+    """A network with one input and one output, small enough to trace exactly.
+
+    Where the exercise has a tighter budget, which its judge comes to later, name it as `allowed`.
+    """
+    net = network(answer, name)
+    shape = net.architecture
+    if shape.widths[0] != 1 or shape.widths[-1] != 1:
+        raise Wrong(
+            f"`{name}` is {shape}, but should have one input and one output. "
+            "Each inner list of a matrix holds the weights of one unit."
+        )
+    if shape.slots > most_slots:
+        limit = allowed or most_slots
+        raise Wrong(f"`{name}` has {shape.slots:,} slots, and at most {limit} are allowed.")
+    return net
+
+
 def widths_of(answer: Any) -> Any:
     """Where a list of widths is asked for, an `Architecture` will do as well."""
     return answer.widths if isinstance(answer, Architecture) else answer

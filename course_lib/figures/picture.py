@@ -13,7 +13,7 @@ from PIL import Image
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 BLUE, ORANGE, GREEN, PURPLE = "#0072B2", "#D55E00", "#009E73", "#CC79A7"
-GOLD, GREY, PALE = "#E69F00", "#555555", "#DDDDDD"
+GREY, PALE = "#555555", "#DDDDDD"
 _DOTS_PER_INCH, _SCREEN_PIXELS_PER_INCH = 120, 90
 
 

@@ -66,11 +66,11 @@ def forward(weights, biases, h):
             "a term for $l = 0$",
         ),
         ("formula_out_of_range", "formula_says, true_slots = 999, 0", "one affine map still"),
-        ("build_ramp", "ramp = Network([[[1, 1]]], [[0]])", "one input and one output, but your"),
+        ("build_ramp", "ramp = Network([[[1, 1]]], [[0]])", "should have one input and one output"),
         (
             "build_ramp",
             "ramp = Network([np.ones((5000, 1)), np.ones((1, 5000))], [range(5000), [0]])",
-            "has 15001 slots, and may have 7",
+            "has 15,001 slots, and at most 7 are allowed",
         ),
         ("places_and_values", "places, values = 15, 99", "not a parameter"),
         ("equal_slots", WORKED_PAIR + "second_pair = ([...], [...])", "`second_pair` still has"),

@@ -82,4 +82,4 @@ def test_a_wrong_value_is_diagnosed(exercise, source, mistake, key):
 
 def test_an_impostor_with_two_inputs_is_told_so():
     verdict = submit(LESSON, "fool_the_sample", "impostor = Network([[[0, 1]]], [[0]])")
-    assert verdict.explanation == "It needs one input and one output, but its widths are 2-1."
+    assert "is 2-1, but should have one input and one output" in verdict.explanation

@@ -7,7 +7,7 @@ import numpy as np
 
 from course_lib import Architecture, Network, PiecewiseLinear, relu, sup_distance
 from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import network, require_match
+from course_lib.exercises.reading import require_match, scalar_network
 from course_lib.numbers import Floats
 
 
@@ -139,15 +139,8 @@ def _two_hinges(first: int, second: int, sign: int) -> Network:
 
 
 def _judge_ramp(ramp: Any, start: int, end: int) -> str:
-    net = network(ramp, "ramp")
-    shape, slots = net.architecture, net.architecture.slots
-    if shape.widths[0] != 1 or shape.widths[-1] != 1:
-        raise Wrong(
-            f"The ramp has one input and one output, but your widths are {shape}. "
-            "Each inner list of a matrix holds the weights of one unit."
-        )
-    if slots > _MOST_SLOTS_TRACED:
-        raise Wrong(f"Your network has {slots} slots, and may have {_RAMP_SLOTS}.")
+    net = scalar_network(ramp, "ramp", _MOST_SLOTS_TRACED, _RAMP_SLOTS)
+    slots = net.architecture.slots
     graph = PiecewiseLinear.from_network(net, _RAMP_INTERVAL)
     target = PiecewiseLinear.from_network(_two_hinges(start, end, -1), _RAMP_INTERVAL)
     known = {"hinges added": _two_hinges(start, end, 1), "bias sign": _two_hinges(-start, -end, -1)}

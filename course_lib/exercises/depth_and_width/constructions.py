@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear, sup_distance
 from course_lib.checking import Builder, Mistake, Witness, Wrong
-from course_lib.exercises.reading import network, require_match
+from course_lib.exercises.reading import require_match, scalar_network
 from course_lib.theory import depth
 from course_lib.theory.approximation import square_error
 
@@ -20,12 +20,7 @@ _ROUNDING = Fraction(1, 10**6)  # as a share of the error allowed, so that 1/3 m
 
 def _read(answer: Any, name: str, allowed: int) -> tuple[Network, PiecewiseLinear]:
     """A network somewhat over the slots `allowed` is still read, for a better diagnosis."""
-    net = network(answer, name)
-    shape = net.architecture
-    if shape.widths[0] != 1 or shape.widths[-1] != 1:
-        raise Wrong(f"`{name}` is {shape}, but should have one input and one output.")
-    if shape.slots > _MOST_SLOTS:
-        raise Wrong(f"`{name}` has {shape.slots:,} slots, and at most {allowed} are allowed.")
+    net = scalar_network(answer, name, _MOST_SLOTS, allowed)
     with suppress(ValueError):  # the library has a limit on knots too
         if len((f := _graph(net)).knots) <= _MOST_KNOTS:
             return net, f

@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import network
+from course_lib.exercises.reading import ROUNDING, scalar_network
 from course_lib.theory.affine_trial import capped_loss
 
 ETAS = [0.01, 0.02, 0.05, 0.1]
@@ -127,17 +127,13 @@ def _risk_against_zero(f: PiecewiseLinear) -> float:
 
 
 def _judge_impostor(impostor: Any, inputs: list[float]) -> str:
-    net = network(impostor, "impostor")
-    if net.architecture.widths[0] != 1 or net.architecture.widths[-1] != 1:
-        raise Wrong(f"It needs one input and one output, but its widths are {net.architecture}.")
-    if net.architecture.slots > _MOST_SLOTS:
-        raise Wrong(f"It has {net.architecture.slots:,} slots, and the limit is {_MOST_SLOTS}.")
+    net = scalar_network(impostor, "impostor", _MOST_SLOTS)
     f = PiecewiseLinear.from_network(net, (0, 1))
     for x in inputs:
         if abs(f(x)) > 1e-6:
             raise Wrong(f"At $x = {x}$ your network gives {float(f(x)):.4g}.", "sample missed")
     risk = _risk_against_zero(f)
-    if risk < _LEAST_RISK - 1e-9:
+    if risk < _LEAST_RISK - ROUNDING:
         raise Wrong(
             f"Its empirical risk is 0, but its risk is only {math.floor(risk * 1e4) / 1e4:g}.",
             "too gentle" if risk else "right everywhere",

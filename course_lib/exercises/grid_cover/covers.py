@@ -9,7 +9,7 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear
 from course_lib.checking import Draw, Mistake, Witness, Wrong
-from course_lib.exercises.reading import ROUNDING, network
+from course_lib.exercises.reading import ROUNDING, scalar_network
 from course_lib.numbers import finite_array, rational
 
 _MOST_SLOTS = 40
@@ -128,10 +128,7 @@ find_the_gap = Witness(
 
 
 def _judge_bump(bump: Any, sample: list[float]) -> str:
-    net = network(bump, "bump")
-    shape = net.architecture
-    if shape.widths[0] != 1 or shape.widths[-1] != 1 or shape.slots > _MOST_SLOTS:
-        raise Wrong(f"Use one input, one output and at most {_MOST_SLOTS} slots.")
+    net = scalar_network(bump, "bump", _MOST_SLOTS)
     f = PiecewiseLinear.from_network(net, (-1, 1))
     seen = max(sample, key=lambda x: abs(f(x)))
     if abs(f(seen)) > ROUNDING:

@@ -8,18 +8,16 @@ import numpy as np
 from course_lib import Architecture, Network, sup_distance
 from course_lib.checking import Draw, Mistake, Value, Witness, Written, Wrong
 from course_lib.exercises.perturbations.common import both_recursions, square_class
-from course_lib.exercises.reading import ROUNDING, network
+from course_lib.exercises.reading import ROUNDING, network, scalar_network
 
 _MOST_SLOTS = 40
 
 
 def _judge_amplifier(original: Any, perturbed: Any, B: float, delta: float) -> str:
-    f, g = network(original, "original"), network(perturbed, "perturbed")
+    f, g = scalar_network(original, "original", _MOST_SLOTS), network(perturbed, "perturbed")
     shape, P = f.architecture, f.architecture.slots
     if shape != g.architecture:
         raise Wrong(f"Both need the same widths, but they have {shape} and {g.architecture}.")
-    if shape.widths[0] != 1 or shape.widths[-1] != 1 or P > _MOST_SLOTS:
-        raise Wrong(f"Use one input, one output and at most {_MOST_SLOTS} slots.")
     largest = max(np.abs(f.parameters).max(), np.abs(g.parameters).max())
     if largest > B + ROUNDING:
         raise Wrong(f"One parameter has size {largest:.12g}.", "outside the cube")
