@@ -1,6 +1,6 @@
 """Time `workbook grade` beside stock `nbgrader autograde`, and print the table in docs/grading.md.
 
-    python benchmarks/grading.py                           # about half an hour
+    python benchmarks/grading.py                           # about ten minutes
     python benchmarks/grading.py --students 5 --large 20   # a quick look
 
 Every class is synthetic. The run fails if the two programs differ in the score of any cell.
@@ -22,8 +22,8 @@ from pathlib import Path
 import nbformat
 import nbgrader
 
-from workbook.authoring import fill, release
-from workbook.classroom.course import CONFIG_FILE, Course, open_course
+from workbook.authoring import fill
+from workbook.classroom.course import CONFIG_FILE, CONFIG_TEXT, Course, open_course
 from workbook.lessons_on_disk import solution_notebook
 
 LESSON = "01_counting_slots"
@@ -58,7 +58,6 @@ def lesson_class(course: Course, students: int, skippable: bool = True) -> str:
         folder = course.submitted(f"s{student}", LESSON)
         folder.mkdir(parents=True)
         nbformat.write(fill.answered(LESSON, f"s{student}", answers), folder / f"{LESSON}.ipynb")
-    release.configure(course.config)
     return LESSON
 
 
@@ -76,12 +75,15 @@ def ordinary_class(course: Course, students: int) -> str:
 
 
 def measure(build: Builder, students: int, *command: str) -> Timing:
-    """One whole command in a fresh course that has no settings, start-up included."""
+    """One whole command in a fresh course, start-up included."""
     with tempfile.TemporaryDirectory() as root:
-        Path(root, CONFIG_FILE).touch()
+        settings = Path(root, CONFIG_FILE)
+        settings.write_text(CONFIG_TEXT.format(course_id="benchmark") * (build != ordinary_class))
         course = open_course(Path(root))
         assignment = build(course, students)
         course.generate(assignment)
+        if "nbgrader" in command:
+            settings.write_text("")  # so that it is truly stock
         log = Path(root, "log")
         with log.open("wb") as file:
             start = time.perf_counter()
