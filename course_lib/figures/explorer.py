@@ -55,7 +55,7 @@ class Explorer:
         moving = [artist for artist in self._artists() if artist not in self._fixed]
         for artist in [*sorted(moving, key=Artist.get_zorder), self._caption]:
             self.figure.draw_artist(artist)
-        return bundle(self.figure, f"{self.alt} {caption}")
+        return bundle(self.figure, f"{self.alt} {caption}", quick=True)
 
     def _ipython_display_(self) -> None:
         import ipywidgets

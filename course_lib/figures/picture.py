@@ -47,13 +47,18 @@ class Picture:
         return self.alt
 
 
-def bundle(figure: Figure, alt: str) -> tuple[dict[str, str], dict[str, Any]]:
-    """The canvas as it stands, as display data and its metadata."""
+def bundle(figure: Figure, alt: str, quick: bool = False) -> tuple[dict[str, str], dict[str, Any]]:
+    """The canvas as it stands, as display data and its metadata.
+
+    `quick` keeps 256 colours, which makes the picture a third as large to send and to decode.
+    """
     assert isinstance(figure.canvas, FigureCanvasAgg)
     pixels = figure.canvas.buffer_rgba()
-    image = Image.frombuffer("RGBA", figure.canvas.get_width_height(), pixels)
+    image = Image.frombuffer("RGBA", figure.canvas.get_width_height(), pixels).convert("RGB")
+    if quick:
+        image = image.quantize(method=Image.Quantize.FASTOCTREE)
     file = io.BytesIO()
-    image.convert("RGB").save(file, "png", compress_level=1)
+    image.save(file, "png", compress_level=1)
     png = base64.b64encode(file.getvalue()).decode()
     width, height = (round(side * _SCREEN_PIXELS_PER_INCH) for side in figure.get_size_inches())
     # JupyterLab gives a plain image no alt text, so it gets HTML. Other viewers take the PNG.

@@ -63,7 +63,7 @@ class Notebook:
         return self.panel.locator(f'.jp-Cell[data-windowed-list-index="{self.ids.index(cell_id)}"]')
 
     def output(self, cell_id):
-        return self.cell(cell_id).locator(".jp-OutputArea")
+        return self.cell(cell_id).locator(".jp-Cell-outputArea")
 
     def run(self, cell_id, source=None):
         """Click into the cell, type over it if asked, and press Ctrl+Enter."""
