@@ -26,6 +26,7 @@ from tests.grading.courses import (
     standing,
 )
 from tests.grading.test_confinement import running, sleepers
+from workbook.classroom import record
 from workbook.classroom.grading import saving
 from workbook.classroom.grading.summary import summary
 from workbook.classroom.grading.whole_class import Tally, grade_class
@@ -142,6 +143,27 @@ def test_marks_saved_without_their_record_are_never_current(tmp_path, monkeypatc
     hand_in(course, "a", filled(course))
     assert standing(course)["a"].status is Status.STALE
     assert scores(graded(course)["a"]) == FULL
+
+
+def test_only_the_library_files_in_use_count_as_tests(tmp_path, monkeypatch):
+    files = {
+        "__init__.py": "",
+        "exercises/one.py": "from course_lib.theory.covers import size",
+        "exercises/two.py": "",
+        "theory/covers.py": "",
+        "theory/data/covers.json": "",
+    }
+    library = tmp_path / "course_lib"
+    for name, text in files.items():
+        (library / name).parent.mkdir(parents=True, exist_ok=True)
+        (library / name).write_text(text)
+    monkeypatch.setattr(record.course_lib, "__file__", str(library / "__init__.py"))
+    cells = [check_cell("t", "from course_lib.exercises.one import lesson")]
+    course = make_course(tmp_path / "course", {"p1": cells})
+    for name, text in files.items():
+        before = record.tests_digest(course, NAME)
+        (library / name).write_text(text + " ")
+        assert (record.tests_digest(course, NAME) == before) == (name == "exercises/two.py")
 
 
 def wait_for(condition):

@@ -161,7 +161,7 @@ def tests_digest(course: Course, assignment: str) -> str:
 
 
 def _modules_used(notebooks: list[Path], library: Path) -> list[Path]:
-    """The library's files that the notebooks import, and any others that share their names."""
+    """The modules that the notebooks import, any others of the same names, and their data."""
     unused, waiting = set(library.rglob("*.py")), list(notebooks)
     used: set[Path] = set()
     while waiting:
@@ -169,7 +169,8 @@ def _modules_used(notebooks: list[Path], library: Path) -> list[Path]:
         words = set(re.findall(r"\w+", " ".join(imports)))
         found = {p for p in unused if (p.parent.name if p.stem == "__init__" else p.stem) in words}
         unused, used, waiting = unused - found, used | found, [*waiting, *found]
-    return sorted(used)
+    data = {path for module in used for path in module.parent.glob("data/*") if path.is_file()}
+    return sorted(used | data)
 
 
 def fingerprint(course: Course, assignment: str, student: str, tests: str) -> str:
