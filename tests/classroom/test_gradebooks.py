@@ -90,7 +90,7 @@ def test_canvas_with_separate_names_and_a_short_row(read):
     assert filled(read(text))[0] == f"{text},,8.50".encode()
 
 
-@pytest.mark.parametrize("status", set(Status) - {Status.GRADED, Status.MISSING}, ids=str)
+@pytest.mark.parametrize("status", sorted(set(Status) - {Status.GRADED, Status.MISSING}, ids=str))
 def test_an_unfinished_mark_leaves_the_old_grade(read, status):
     content, done = filled(read(CANVAS.format("3")), member(Source.CANVAS, status=status))
     assert content == CANVAS.format("3").encode()
