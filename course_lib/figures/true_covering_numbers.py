@@ -271,7 +271,7 @@ def bounds_against_radius() -> Picture:
     figure.legend(*affine.get_legend_handles_labels(), **_BELOW)
     return Picture(
         figure,
-        "Sizes against the radius, on logarithmic axes. For the affine class all five curves run "
-        "close together. For 1-2-1 the theorem and the grids lie many powers of ten above the "
+        "Sizes against the radius, on logarithmic axes. For the affine class all five curves are "
+        "nearly parallel. For 1-2-1 the theorem and the grids lie many powers of ten above the "
         "cover and the packing, and rise more steeply as the radius shrinks.",
     )

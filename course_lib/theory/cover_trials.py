@@ -16,6 +16,6 @@ def nearest_distances(thetas: Any, centres: Iterable[Function]) -> Floats:
     """For each row of parameters, the distance to its nearest centre, measured at 33 inputs."""
     from scipy.spatial.distance import cdist
 
-    members = TWO_UNITS.evaluate(thetas, _INPUTS[:, None])[:, :, 0]
+    members = TWO_UNITS.evaluate(np.atleast_2d(thetas), _INPUTS[:, None])[:, :, 0]
     heights = [[float(g(x)) for x in _INPUTS] for g in map(broken_line, centres)]
     return cdist(members, heights, "chebyshev").min(axis=1)

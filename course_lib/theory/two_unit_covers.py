@@ -7,7 +7,7 @@ box is done. If not, it is halved. All sums are in integers, and all rounding is
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -22,7 +22,7 @@ from course_lib.theory.packings import DOMAIN, broken_line, radius
 
 TWO_UNITS = Architecture([1, 2, 1])
 ONE = 2**20  # the integer that stands for 1
-FINEST_SIDE = ONE // 2**10
+MOST_ROUNDS = 45  # the first, and eleven halvings of each of the four sides, from 2 to 2⁻¹⁰
 MOST_BOXES = 30_000_000
 LARGEST_HEIGHT = 500  # so that no sum overflows 32 bits
 
@@ -42,8 +42,15 @@ class Inspection:
     boxes_per_round: tuple[int, ...]
 
 
-def inspect_cover(centres: Iterable[Network | PiecewiseLinear], eps: Any) -> Inspection:
-    """Branch and bound. A cover with next to no slack gets an error, never a guess."""
+def inspect_cover(
+    centres: Iterable[Network | PiecewiseLinear],
+    eps: Any,
+    progress: Callable[[float], None] = lambda share: None,
+) -> Inspection:
+    """Branch and bound. A cover with next to no slack gets an error, never a guess.
+
+    `progress` is told what share of the possible rounds is done, and 1 when there is a verdict.
+    """
     lines, eps = [broken_line(centre) for centre in centres], radius(eps)
     if not lines:
         raise ValueError("a cover needs at least one centre")
@@ -58,22 +65,31 @@ def inspect_cover(centres: Iterable[Network | PiecewiseLinear], eps: Any) -> Ins
         [(*s, *a, *b) for s in signs for a in quadrants for b in quadrants], np.int32
     ).T
     counts: list[int] = []
-    while boxes.size:
+    missed = None
+    while boxes.size and missed is None:
         counts.append(boxes.shape[1])
-        if sides.min() < FINEST_SIDE or sum(counts) > MOST_BOXES:
+        if len(counts) > MOST_ROUNDS or sum(counts) > MOST_BOXES:
             raise Undecided(
                 f"undecided after {sum(counts):,} boxes: some member is almost exactly {eps} "
                 "from its nearest centre. Try a slightly larger or smaller eps"
             )
         tube = tubes(min(256, max(8, ONE // int(sides.max()))))
         blocks = np.array_split(boxes, 1 + boxes.shape[1] // 2000, axis=1)
-        boxes = np.hstack([block[:, _served_up_to(block, sides, tube) < ONE] for block in blocks])
-        for suspect in _suspects(boxes, sides, tube):
-            line = broken_line(suspect)
-            if all(sup_distance(line, centre, DOMAIN) > eps for centre in lines):
-                return Inspection(suspect, tuple(counts))
-        boxes, sides = _halve(boxes, sides)
-    return Inspection(None, tuple(counts))
+        still_open = []
+        for i, block in enumerate(blocks):
+            progress((len(counts) - 1 + i / len(blocks)) / MOST_ROUNDS)
+            still_open.append(block[:, _served_up_to(block, sides, tube) < ONE])
+        boxes = np.hstack(still_open)
+        missed = next((f for f in _suspects(boxes, sides, tube) if _is_missed(f, lines, eps)), None)
+        if missed is None:
+            boxes, sides = _halve(boxes, sides)
+    progress(1)
+    return Inspection(missed, tuple(counts))
+
+
+def _is_missed(member: Network, centres: list[PiecewiseLinear], eps: Fraction) -> bool:
+    line = broken_line(member)
+    return all(sup_distance(line, centre, DOMAIN) > eps for centre in centres)
 
 
 def _tubes(centres: list[PiecewiseLinear], eps: Fraction, cells: int) -> Integers:
@@ -97,7 +113,7 @@ def _envelopes(boxes: Integers, sides: Integers, cells: int) -> tuple[Integers, 
     for sign, (p, q), (dp, dq) in zip(
         boxes[:2], (boxes[2:4], boxes[4:]), sides.reshape(2, 2), strict=True
     ):
-        rise = (q - p) // cells  # exact, as corners are multiples of FINEST_SIDE
+        rise = (q - p) // cells  # exact, as corners are multiples of 2**10 and cells divides that
         line = p + j * rise
         # A chord lies above a unit, by at most a quarter of the rise, and only next to the kink.
         below = relu(line) - (abs(line) < abs(rise)) * ((abs(rise) + 3) // 4)

@@ -24,6 +24,15 @@ def test_one_centre_needs_the_radius_of_the_whole_class():
     assert sup_distance(inspect_cover([ZERO], 4.98).missed, ZERO, DOMAIN) > Fraction("4.98")
 
 
+@pytest.mark.parametrize("eps", [4.98, 5.02])
+def test_progress_only_rises_and_ends_at_one_with_either_verdict(eps):
+    shares = []
+    rounds = len(inspect_cover([ZERO], eps, progress=shares.append).boxes_per_round)
+    assert len(shares) > rounds
+    assert shares == sorted(set(shares))
+    assert (shares[0], shares[-1]) == (0, 1)
+
+
 def test_a_cover_with_no_slack_is_undecided_rather_than_guessed():
     with pytest.raises(Undecided, match="almost exactly"):
         inspect_cover([PiecewiseLinear([-1, Fraction(1, 3), 1], [0, 4, 0])], Fraction(23, 3))

@@ -50,7 +50,10 @@ mend_packing_test = Function(
     mend=True,
     truth=_packing_test(),
     faulty=_packing_test(_neighbours, operator.ge),
-    examples=[(_table(heights), 1.0) for heights in ([0, 2], [0, 5, 1], [0, 3, 6], [0, 1.5], [0])],
+    examples=[
+        (_table(heights), 1.0)
+        for heights in ([0, 2], [0, 5, 1], [0, 3, 6], [0, 1.5], [0, 3, 0], [0])
+    ],
     inputs=_nearly_a_packing,
     cases=48,
     forbidden=[packings],
@@ -83,6 +86,12 @@ mend_packing_test = Function(
             "This rejects everything. Are you comparing each member with itself?",
             _packing_test(pairs=lambda n: product(range(n), repeat=2)),
         ),
+        Mistake(
+            "zeros skipped",
+            "Skip the diagonal, but not every zero. Two networks can compute the same function, "
+            "and then one ball holds both.",
+            _packing_test(beyond=lambda distance, least: not 0 < distance <= least),
+        ),
     ],
 )
 
@@ -94,8 +103,10 @@ def _scattered_lines(draw: Draw) -> tuple[Floats, float]:
 
 def _judge_greedy(result: Any, table: Floats, eps: float) -> None:
     chosen = list(result) if isinstance(result, set | frozenset) else plain(result)
-    if not isinstance(chosen, list) or any(isinstance(i, bool) for i in chosen):
+    if not isinstance(chosen, list):
         raise Wrong(f"The result should be a list of row numbers, but is {kind(chosen)}.")
+    if any(isinstance(i, bool) for i in chosen):
+        raise Wrong("List the numbers of the chosen rows, rather than `True` or `False` for each.")
     rows = [whole(i, "a row number", least=0) for i in chosen]
     if any(i >= len(table) for i in rows):
         raise Wrong(f"The rows are numbered from 0 to {len(table) - 1}.")
@@ -207,15 +218,14 @@ def _findings(draw: Draw) -> dict[str, int]:
     return lower | {"separated": separated} | upper | {"sampled": sampled}
 
 
-def _ranges(**sources: str) -> Any:
-    """The two ranges, with each end taken from the named finding."""
+def _ranges(
+    low: str = "crowd", external: str = "external", internal: str = "internal", inner_low: str = ""
+) -> Any:
+    """The two ranges, with each end taken from the named finding. They share `low` by default."""
 
     def ranges(m: int, k: int, **found: int) -> tuple[list[int], list[int]]:
-        found["crowd"] = math.ceil(Fraction(m, k))
-        low, external, internal = (
-            found[sources.get(end, end)] for end in ("crowd", "external", "internal")
-        )
-        return [low, external], [low, internal]
+        found |= {"crowd": math.ceil(Fraction(m, k)), "crowd rounded down": m // k}
+        return [found[low], found[external]], [found[inner_low or low], found[internal]]
 
     return ranges
 
@@ -246,12 +256,29 @@ what_is_proved = Value(
             "radius for diameter",
             "Members that are just over $\\varepsilon$ apart can share a ball, so they are not "
             "an $\\varepsilon$-packing.",
-            _ranges(crowd="separated"),
+            _ranges(low="separated"),
         ),
         Mistake(
             "crowd overlooked",
             "The packing does give a lower bound, but another finding gives a better one.",
-            _ranges(crowd="packing"),
+            _ranges(low="packing"),
+        ),
+        Mistake(
+            "rounded down",
+            "That many balls of `k` members each leave some of the `m` over.",
+            _ranges(low="crowd rounded down"),
+        ),
+        Mistake(
+            "separated members as centres",
+            "Members just over $\\varepsilon$ apart cannot serve each other, but a third member "
+            "between them may serve both. So they do not bound $N_{\\text{int}}$ either.",
+            _ranges(inner_low="separated"),
+        ),
+        Mistake(
+            "cover as a lower bound",
+            "It is true that $N_{\\text{ext}} \\le N_{\\text{int}}$. But the external cover need "
+            "not be the smallest, so both numbers may lie below its size.",
+            _ranges(inner_low="external"),
         ),
     ],
 )

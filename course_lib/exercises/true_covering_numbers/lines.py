@@ -17,6 +17,10 @@ from course_lib.theory.packings import DOMAIN, too_close
 # Floats such as 1/3 are a little off. That must neither spoil a cover nor make a packing.
 _ROUNDING = rational(ROUNDING)
 _MOST_ENTRIES = 100
+_TOUCHING = (
+    "The ball centred halfway between them holds both. They must be *more* than "
+    "$2\\varepsilon$ apart."
+)
 
 
 def _entries(answer: Any, name: str, what: str) -> list[Any]:
@@ -26,20 +30,21 @@ def _entries(answer: Any, name: str, what: str) -> list[Any]:
     return entries
 
 
-def _lines(answer: Any, name: str) -> list[Point]:
+def _lines(answer: Any, name: str, form: str = "`(w, b)`") -> list[Point]:
     pairs = [
         list(line.exact_parameters)
         if isinstance(line, Network) and line.architecture == AFFINE
         else line
-        for line in _entries(answer, name, "pairs `(w, b)`")
+        for line in _entries(answer, name, f"pairs {form}")
     ]
     if not all(isinstance(pair, list) and len(pair) == 2 for pair in pairs):
-        raise Wrong(f"Each entry of `{name}` should be a pair `(w, b)`, as in `[(0.5, -1), ...]`.")
+        raise Wrong(f"Each entry of `{name}` should be a pair {form}, as in `[(0.5, -1), ...]`.")
     return [(rational(w, "w"), rational(b, "b")) for w, b in pairs]
 
 
 def _text(line: Point) -> str:
-    return f"({float(line[0]):.6g}, {float(line[1]):.6g})"
+    w, b = (float(round(number, 6)) for number in line)
+    return f"({w:g}, {b:g})"
 
 
 def _require_members(lines: list[Point], largest_bias: int) -> None:
@@ -54,6 +59,10 @@ def _close_pair(lines: list[Point], eps: Fraction) -> tuple[Point, Point, Fracti
         return None
     i, j = pair
     return lines[i], lines[j], sup_distance(members[i], members[j], DOMAIN)
+
+
+def _touch(distance: Fraction, eps: Fraction) -> bool:
+    return abs(distance - 2 * eps) <= 2 * _ROUNDING
 
 
 def _only_apart(one: Point, other: Point, distance: Fraction) -> str:
@@ -95,6 +104,12 @@ distance_between_lines = Value(
             _measured(lambda dw, db: max(abs(dw), abs(db))),
         ),
         Mistake(
+            "Euclidean distance",
+            "That is a ruler's distance between two points $(w, b)$. We want the largest gap "
+            "between two graphs.",
+            _measured(math.hypot),
+        ),
+        Mistake(
             "centred on a member",
             "The distance is right. But the ball need not be centred on one of the two lines.",
             _measured(lambda dw, db: abs(dw) + abs(db), share=1),
@@ -113,9 +128,10 @@ def _judge_cover(answer: Any) -> str:
             any(max(abs(w - u), abs(b - v)) <= _COVER_RADIUS for u, v in centres)
             for w, b in product([Fraction(i, 5) for i in range(-5, 6)], repeat=2)
         )
+        shown = round(nearest, 6)
+        far = f"{float(shown):g}" if shown > _COVER_RADIUS else f"just over {float(shown):g}"
         raise Wrong(
-            f"The member $(w, b) = {_text(missed)}$ is {float(nearest):.6g} from your nearest "
-            "centre.",
+            f"The member $(w, b) = {_text(missed)}$ is {far} from your nearest centre.",
             "squares for diamonds" if as_squares and len(centres) <= 9 else None,
         )
     if len(centres) > _MOST_CENTRES:
@@ -157,7 +173,7 @@ def _judge_packing(answer: Any) -> str:
     lines = _lines(answer, "my_packing")
     _require_members(lines, largest_bias=1)
     if close := _close_pair(lines, _PACKING_RADIUS):
-        touching = abs(close[2] - 2 * _PACKING_RADIUS) <= 2 * _ROUNDING
+        touching = _touch(close[2], _PACKING_RADIUS)
         raise Wrong(_only_apart(*close), "touching" if touching else None)
     if len(lines) < _LEAST_MEMBERS:
         raise Wrong(f"That is a packing, and proves $N \\ge {len(lines)}$.", "too few")
@@ -177,12 +193,7 @@ pack_the_lines = Witness(
         "So you need a step longer than 1/2 that fits the side of the square exactly.",
     ],
     mistakes=[
-        Mistake(
-            "touching",
-            "The ball centred halfway between them holds both. They must be *more* than "
-            "$2\\varepsilon$ apart.",
-            list(product([-1, 0, 1], repeat=2)),
-        ),
+        Mistake("touching", _TOUCHING, list(product([-1, 0, 1], repeat=2))),
         Mistake(
             "not a member",
             "Centres may lie outside the class, but a packing consists of members.",
@@ -199,9 +210,11 @@ pack_the_lines = Witness(
 
 def _judge_chain(constants: Any, ramps: Any, L: int, eps: float) -> str:
     heights = {rational(c, "a constant") for c in _entries(constants, "constants", "numbers")}
-    lines, radius = _lines(ramps, "ramps"), rational(eps)
+    lines, radius = _lines(ramps, "ramps", "`(s, t)`"), rational(eps)
     _require_members(lines, largest_bias=L)
     if close := _close_pair(lines, radius):
+        if _touch(close[2], radius):
+            raise Wrong(_only_apart(*close), "touching")
         parallel = close[0][0] == close[1][0]
         raise Wrong(_only_apart(*close), "parallel ramps" if parallel else None)
     if (t := missed_ramp(heights, radius + _ROUNDING, L)) is not None:
@@ -236,6 +249,7 @@ pin_down_a_chain = Witness(
             "They serve every level member, but a ramp's slope uses up part of the radius.",
             lambda L, eps: ([2 * eps * j - L for j in range(math.ceil(L / eps) + 1)], [(1, 0)]),
         ),
+        Mistake("touching", _TOUCHING, lambda L, eps: ([0], [(1, 0), (-1, 2 * eps - 2)])),
         Mistake(
             "parallel ramps",
             "Parallel lines differ only by their offsets. Opposite slopes add to the distance.",

@@ -24,6 +24,10 @@ def _walk(draw: Draw) -> tuple[list[float], float, float]:
     return values, start, eps
 
 
+def _follow(values: list[float], start: float, eps: float) -> list[float]:
+    return [float(y) for y in staircases.heights(values, start, eps)]
+
+
 def _stepping(rises: Any, share: float = 1) -> Any:
     def follow(values: list[float], start: float, eps: float) -> list[float]:
         heights = [start]
@@ -39,7 +43,7 @@ follow_by_steps = Function(
     title="Follow a function in steps",
     points=2,
     answer="follow",
-    truth=lambda values, start, eps: [float(y) for y in staircases.heights(values, start, eps)],
+    truth=_follow,
     examples=[([0.5, 0.25, 0.5, 1.25], 0.0, 1.0), ([0.5, 0.0, -0.5], 0.0, 1.0)],
     inputs=_walk,
     forbidden=[staircases],
@@ -65,6 +69,21 @@ follow_by_steps = Function(
             "$\\varepsilon/2$ is the length of a step. Its slope is 2, so it rises or falls more.",
             _stepping(lambda values, i, height: values[i] >= height, share=0.5),
         ),
+        Mistake(
+            "step too long",
+            "Your slope is 2, but your step has length $\\varepsilon$. The nodes are closer.",
+            _stepping(lambda values, i, height: values[i] >= height, share=2),
+        ),
+        Mistake(
+            "down on a tie",
+            "Only a tie is off. When $f$ ends exactly at the centre's height, our rule goes up.",
+            _stepping(lambda values, i, height: values[i] > height),
+        ),
+        Mistake(
+            "start left out",
+            "The steps are right. The list should also hold the height at the first node.",
+            lambda values, start, eps: _follow(values, start, eps)[1:],
+        ),
     ],
 )
 
@@ -72,8 +91,12 @@ _RADIUS = Fraction(9, 10)
 
 
 def _judge_miss(answer: Any) -> str:
-    is_network = isinstance(answer, Network)
-    net = answer if is_network else Network.from_parameters(TWO_UNITS, np.ravel(plain(answer)))
+    net = answer
+    if not isinstance(answer, Network):
+        theta = np.ravel(plain(answer))
+        if len(theta) != TWO_UNITS.slots:
+            raise Wrong(f"`escapee` should list one member's seven parameters, not {len(theta)}.")
+        net = Network.from_parameters(TWO_UNITS, theta)
     if net.architecture != TWO_UNITS:
         raise Wrong(f"The class holds ReLU networks with widths 1-2-1, unlike this {net!r}.")
     if (largest := max(abs(net.exact_parameters))) > 1 + ROUNDING:
@@ -120,12 +143,21 @@ def _box(draw: Draw) -> tuple[Floats, Floats, Floats, float]:
     return low, high, centre, draw.decimal(0.5, 1.5)
 
 
+def _offsets(low: Floats, high: Floats, centre: Floats, eps: float) -> tuple[float, float]:
+    return max(centre - low) - eps, min(centre - high) + eps
+
+
+def _clipped_offsets(*box: Any) -> tuple[float, float]:
+    least, greatest = _offsets(*box)
+    return max(least, -1), min(greatest, 1)
+
+
 serve_a_box = Function(
     id="serve_a_box",
     title="Serve a whole box at once",
     points=2,
     answer="offset_range",
-    truth=lambda low, high, g, eps: (max(g - low) - eps, min(g - high) + eps),
+    truth=_offsets,
     examples=[(np.array([0.0, 1.0]), np.array([0.5, 1.25]), np.array([2.0, 2.5]), 1.0)],
     inputs=_box,
     forbidden=[two_unit_covers],
@@ -150,6 +182,24 @@ serve_a_box = Function(
             "centre shifted",
             "These offsets would move the centre on to the box. Here $c$ is added to the box.",
             lambda low, high, g, eps: (max(high - g) - eps, min(low - g) + eps),
+        ),
+        Mistake(
+            "limits sorted",
+            "No offset works here. Sorting the limits turns that empty range into a real one, and "
+            "a verifier would then pass a box that it should not.",
+            lambda *box: sorted(_offsets(*box)),
+        ),
+        Mistake(
+            "limits clipped",
+            "Return every offset that works, even outside $[-1, 1]$. The verifier compares with "
+            "that interval later.",
+            _clipped_offsets,
+        ),
+        Mistake(
+            "one range a node",
+            "Those are the limits at each node. Now combine them into two numbers that suit all "
+            "the nodes.",
+            lambda low, high, g, eps: (g - low - eps, g - high + eps),
         ),
     ],
     takeaway="The verifier does just this, for thousands of boxes at a time.",
