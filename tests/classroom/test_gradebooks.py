@@ -11,7 +11,7 @@ from workbook.errors import WorkbookError
 
 # {} is where the mark belongs.
 CANVAS = """\
-Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (77120),Current Score
+Student,ID,SIS User ID,SIS Login ID,Section,HW 2 (77120),Current Score
 ,,,,,Manual Posting,
     Points Possible,,,,,10.00,(read only)
 "Núñez, Zoë",48213,0042,zoe,"Sec ""A"", 2",{},85.00
@@ -90,7 +90,7 @@ def test_canvas_with_separate_names_and_a_short_row(read):
     assert filled(read(text))[0] == f"{text},,8.50".encode()
 
 
-@pytest.mark.parametrize("status", sorted(set(Status) - {Status.GRADED, Status.MISSING}, ids=str))
+@pytest.mark.parametrize("status", sorted(set(Status) - {Status.GRADED, Status.MISSING}), ids=str)
 def test_an_unfinished_mark_leaves_the_old_grade(read, status):
     content, done = filled(read(CANVAS.format("3")), member(Source.CANVAS, status=status))
     assert content == CANVAS.format("3").encode()
@@ -163,6 +163,9 @@ def test_a_number_from_elsewhere_gets_nobody_a_mark(read, author):
         (["Budgets (1)", "Budgets (2)"], None, None),
         (["Essay on budgets (1)", "HW (2)"], None, None),
         (["Counting slots (1)"], None, None),
+        (["Lesson 1 (2)", "Lesson 02 (1)", "Lesson 20 (3)"], None, 3),
+        (["Lesson 2 quiz (1)", "HW (2)"], None, None),
+        (["Lesson 1 (2)"], None, None),
     ],
 )
 def test_the_column_is_never_guessed(read, titles, wanted, chosen):
@@ -175,9 +178,10 @@ def test_the_column_is_never_guessed(read, titles, wanted, chosen):
             choose_column(*arguments)
 
 
-def test_the_only_column_is_not_taken_if_it_holds_another_tasks_grades(read):
-    with pytest.raises(AmbiguousColumn, match="Midterm"):
-        filled(read(CANVAS.format("").replace("HW 1", "Midterm")))
+@pytest.mark.parametrize("title", ["Midterm", "HW 7", "hw7"])
+def test_the_only_column_is_not_taken_if_it_holds_another_tasks_grades(read, title):
+    with pytest.raises(AmbiguousColumn, match=title):
+        filled(read(CANVAS.format("").replace("HW 2", title)))
 
 
 @pytest.mark.parametrize(
