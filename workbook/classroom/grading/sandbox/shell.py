@@ -1,6 +1,7 @@
 """An IPython shell that keeps each cell's output, up to a limit, in the notebook's format."""
 
 import base64
+import contextlib
 import io
 import subprocess
 import sys
@@ -74,8 +75,10 @@ def _encoded(picture: bytes) -> str:
 
 
 def describe(error: BaseException) -> str:
-    summary = traceback.TracebackException(type(error), error, None)
-    message = summary.msg if isinstance(error, SyntaxError) else str(summary)
+    # Not by `traceback`, which from Python 3.15 searches folders that confinement may have closed.
+    message = ""
+    with contextlib.suppress(Exception):  # a student's own exception may fail to print
+        message = error.msg if isinstance(error, SyntaxError) else str(error)
     return f"{type(error).__name__}: {message}".removesuffix(": ")[:500]
 
 
