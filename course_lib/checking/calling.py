@@ -43,7 +43,8 @@ def call(
             if f"{frame.f_globals.get('__name__')}.{routine}.".startswith(prefixes):
                 record.borrowed = routine.removesuffix(".__init__")
 
-    earlier = sys.getprofile()
+    # A profiler written in C cannot be put back from Python.
+    earlier = profiler if callable(profiler := sys.getprofile()) else None
     # nbgrader scores anything on stderr as a failure, a harmless warning included.
     with redirect_stdout(printed), redirect_stderr(printed):
         try:

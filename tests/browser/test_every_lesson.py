@@ -36,12 +36,16 @@ def try_explorer(page, area):
     picture = area.locator("img")
     expect(picture).to_be_visible()
     area.evaluate(WATCH)
+    seen = set()
     for handle in area.get_by_role("slider").all():
         for key in "End", "Home", "End":
-            position, before = handle.get_attribute("aria-valuenow"), picture.get_attribute("alt")
+            position = handle.get_attribute("aria-valuenow")
+            picture.evaluate("image => image.classList.add('earlier')")
             slide(page, handle, key)
             if handle.get_attribute("aria-valuenow") != position:
-                expect(picture).not_to_have_attribute("alt", before)
+                expect(picture).not_to_have_class("earlier")
+            seen.add(picture.get_attribute("src"))
+    assert len(seen) > 1
     expect(picture).to_have_count(1)
     heights = page.evaluate("[...heights]")
     assert len(heights) == 1, f"the picture flickered or jumped: {heights}"
