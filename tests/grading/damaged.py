@@ -69,6 +69,30 @@ def retype(made):
     made.cells[place(made, ANSWER)] = new_code_cell(RIGHT)
 
 
+def append(cell_id, source):
+    return lambda made: cell_of(made, cell_id).update(
+        source=f"{cell_of(made, cell_id).source}\n{source}"
+    )
+
+
+def add_below(cell_id, source):
+    return lambda made: made.cells.insert(place(made, cell_id) + 1, new_code_cell(source))
+
+
+def answer_in_the_check(made):
+    cell_of(made, CHECK).source = f"{RIGHT}\n{cell_of(made, CHECK).source}"
+
+
+def answer_in_a_demonstration(made):
+    index = place(made, "slots_by_hand")
+    assert made.cells[index - 1].metadata.workbook.role == "demo"
+    made.cells[index - 1].source += "\n" + made.cells.pop(index).source
+
+
+def both(*edits):
+    return lambda made: [edit(made) for edit in edits]
+
+
 def strip(made):
     made.metadata, made.nbformat_minor = {}, 4
     for cell in made.cells:
@@ -140,6 +164,17 @@ def cases():
         "setup-deleted": case(edited(delete("setup")), says="restored"),
         "setup-edited": case(edited(rewrite("setup", "raise ValueError")), says="Edited"),
         "setup-moved": case(edited(move("setup", CHECK)), says="Moved"),
+        "helper-in-setup": case(edited(append("setup", helper), "count_slots = helper")),
+        "setup-name-changed": case(edited(append("setup", "np = None"))),
+        "key-in-setup": case(edited(both(delete("key"), append("setup", "lesson.use_key(7)")))),
+        "answer-in-check": case(edited(answer_in_the_check, "")),
+        "scratch-in-check": case(edited(rewrite(CHECK, WRONG))),
+        "answer-in-demonstration": case(edited(answer_in_a_demonstration)),
+        "answer-below-check": case(
+            edited(both(add_below(CHECK, "count_slots = helper"), add_below(CHECK, helper)), ""),
+            says="Answered outside",
+        ),
+        "scratch-below-check": case(edited(add_below(CHECK, WRONG))),
         "answer-moved": case(edited(move(ANSWER, CHECK))),
         "helper": case(notebook("count_slots = helper", before=helper)),
         "notes": case(edited(add_notes)),

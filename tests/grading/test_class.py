@@ -17,7 +17,7 @@ from workbook.classroom.record import Status
 pytestmark = needs_confinement
 CASES = damaged.cases()
 MISTAKES = [(e, name) for e, named in mistaken_answers(LESSON).items() for name in named]
-PLAIN = {f"plain-{n}": MISTAKES[n % len(MISTAKES)] for n in range(99 - len(CASES))}
+PLAIN = {f"plain-{n}": MISTAKES[n % len(MISTAKES)] for n in range(98 - len(CASES))}
 
 
 def contents(folder):
@@ -37,6 +37,9 @@ def run(tmp_path_factory):
     for student, (exercise, name) in PLAIN.items():
         notebook = answered(LESSON, student, right | {exercise: wrong[exercise][name]})
         hand_in(course, student, notebook, FILE, LESSON)
+    in_code = answered(LESSON)
+    damaged.add_below("slots_versus_nonzeros", "# Slots are places,\n# not values.")(in_code)
+    hand_in(course, "words-in-code", in_code, FILE, LESSON)
     hand_in(course, "untouched", answered(LESSON), FILE, LESSON)
     before = contents(course.root / "submitted")
     finished = command(course, "grade", "1", "--jobs", "2")
@@ -85,6 +88,10 @@ def test_an_untouched_notebook_is_a_finished_zero(run):
     assert (result.status, result.score, result.key) == (Status.GRADED, 0, "")
     assert result.max_score == sum(e.points for e in load(LESSON).exercises.values())
     assert all(mark.reason for mark in result.marks)
+
+
+def test_words_typed_into_a_code_cell_go_to_the_marker(run):
+    assert mark_of(run[1]["words-in-code"], "slots_versus_nonzeros").score is None
 
 
 def test_a_second_run_grades_nothing(run):

@@ -109,23 +109,33 @@ def _plain(text: str) -> str:
 def _written(cells: list[Cell], position: int) -> Marked:
     """Left to a person, unless it is blank and no text of the student's could be the answer."""
     cell = cells[position]
-    previous = [i for i in range(position) if cells[i].kind in (Kind.ANSWER, Kind.TEST)]
+    previous = [i for i in range(position) if cells[i].is_exercise]
     start = 0 if cell.absent else max(previous, default=-1) + 1
+    end = next((i for i in range(position + 1, len(cells)) if cells[i].is_exercise), len(cells))
     strays = [c for c in cells[start:] if cell.absent or c.kind in (None, Kind.PLAIN)]
     if (
         cell.kind is not Kind.ANSWER
         or cell.own
         or answer_at(cells, position)
         or any(stray.own and stray.cell_type == cell.cell_type for stray in strays)
+        or any(map(_holds_own_prose, cells[start:end]))
     ):
         return Marked(None, CellRecord())
     return Marked(0, CellRecord(outcome="not attempted", reason="No answer was given."))
 
 
+def _holds_own_prose(cell: Cell) -> bool:
+    """A new cell is a code cell, so words get typed into one, bare or as a comment."""
+    given = cell.slot.released.splitlines() if cell.slot else []
+    typed = " ".join(line for line in cell.source.splitlines() if line not in given)
+    is_key = cell.slot and cell.slot.role == "key"
+    return cell.own and not is_key and bool(re.search(r"(?:\b[^\W\d]+[,.]?[ #]+){4}", typed))
+
+
 def _require_set_up(ran: dict[Cell, Report]) -> None:
     """Points must not be lost because this machine lacks something that the instructor uses."""
     for cell, report in ran.items():
-        if cell.kind in (Kind.ANSWER, Kind.TEST):
+        if cell.is_exercise:
             return
         if not cell.own and (report.lacks_resource or report.stopped):
             raise NotGradable(f"The instructor's set-up cell {text_of(report.error)}.")

@@ -22,7 +22,8 @@ class Names:
     defines: set[str] = field(default_factory=set)
     """Bound by `def` or `class`."""
     modules: set[str] = field(default_factory=set)
-    import_lines: list[str] = field(default_factory=list)
+    statements: list[str] = field(default_factory=list)
+    """The top-level statements, without their comments and in a standard layout."""
     reads_unknown: bool = False
     binds_unknown: bool = False
 
@@ -52,6 +53,7 @@ def _parse(source: str) -> ast.Module:
 
 def _add(statement: ast.stmt, found: Names) -> None:
     text = ast.unparse(statement)
+    found.statements.append(text)
     top = symtable.symtable(text, "cell", "exec")
     reads = {symbol.get_name() for symbol in top.get_symbols() if symbol.is_referenced()}
     binds = {s.get_name() for s in top.get_symbols() if s.is_assigned() or s.is_imported()}
@@ -73,7 +75,6 @@ def _add(statement: ast.stmt, found: Names) -> None:
         prefix = f"{statement.module}." if isinstance(statement, ast.ImportFrom) else ""
         found.modules |= {prefix + alias.name for alias in statement.names}
         found.imports |= binds
-        found.import_lines.append(text)
         found.binds_unknown |= statement.names[0].name == "*"
     elif isinstance(statement, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
         found.defines.add(statement.name)

@@ -14,6 +14,8 @@ _FORKABLE = {"course_lib", "ipywidgets", "matplotlib", "numpy", "pandas", "scipy
 def steps(cells: list[Cell], template: Template) -> list[Step]:
     """A step's number is its cell's place in the notebook, from 1."""
     skipped, answer_names = _unused_demonstrations(cells), template.answer_names
+    # A restored key cell is blank, and would undo a key that was typed in another cell.
+    skipped |= {cell for cell in cells if cell.absent and cell.slot and cell.slot.role == "key"}
     planned = []
     for number, cell in enumerate(cells, start=1):
         if not cell.is_code or cell in skipped:

@@ -6,10 +6,13 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode, from_dict
 from nbgrader.utils import compute_checksum
 
-from workbook.classroom.grading.matching import in_order, match, same_text
+from workbook.classroom.grading.matching import Matches, in_order, match, same_text
 from workbook.classroom.grading.names import names_in, needed_by
+from workbook.classroom.grading.placing import place_added, release_reused_copies
 from workbook.classroom.grading.reading import StudentCell
 from workbook.classroom.grading.template import Kind, Slot
+
+_SETS_KEY = ".use_key("
 
 
 @dataclass(eq=False)
@@ -34,19 +37,28 @@ class Cell:
     def is_code(self) -> bool:
         return self.cell_type == "code"
 
+    @property
+    def is_exercise(self) -> bool:
+        return self.kind in (Kind.ANSWER, Kind.TEST)
+
+    @property
+    def binds(self) -> set[str]:
+        return names_in(self.source).binds if self.is_code else set()
+
 
 def rebuild(cells: list[StudentCell], slots: list[Slot]) -> tuple[list[Cell], list[str]]:
     """The cells in the order in which they run, and notes on what had to be put right."""
     matches = match(cells, slots)
     anchors = in_order(matches, slots)
-    _release_reused_copies(cells, slots, matches, anchors)
+    release_reused_copies(cells, slots, matches, anchors)
     before: list[list[int]] = [[] for _ in range(len(slots) + 1)]
     within: list[list[int]] = [[] for _ in slots]
     for position, index in matches.items():
         within[index].append(position)
-    for position, (index, inside) in _place_added(cells, slots, matches, anchors).items():
+    for position, (index, inside) in place_added(cells, slots, matches, anchors).items():
         (within if inside else before)[index].append(position)
 
+    taken = _names_taken(cells, slots, matches)
     rebuilt: list[Cell] = []
     notes: dict[str, list[str]] = {}
     for index, slot in enumerate(slots):
@@ -56,7 +68,7 @@ def rebuild(cells: list[StudentCell], slots: list[Slot]) -> tuple[list[Cell], li
             run = [(cells[p], p in matches) for p in sorted(within[index])]
             filled, note = _answer(slot, added, run)
         else:
-            filled, note = _given(slot, claimed[0] if claimed else None)
+            filled, note = _given(slot, claimed[0] if claimed else None, taken)
             filled = added + filled
         rebuilt += filled
         if not note and any(p in matches and p not in anchors for p in within[index]):
@@ -64,72 +76,24 @@ def rebuild(cells: list[StudentCell], slots: list[Slot]) -> tuple[list[Cell], li
         if note and slot.grade_id:
             notes.setdefault(note, []).append(slot.grade_id)
     rebuilt += [_added(cells[position]) for position in before[-1]]
+    for starter in [cell for cell in rebuilt if cell.kind is Kind.ANSWER and not cell.own]:
+        if starter.slot and _take_answer_from_elsewhere(starter, rebuilt, slots):
+            note = "Answered outside the answer cell"
+            notes.setdefault(note, []).append(starter.slot.grade_id or "")
     return rebuilt, [f"{note}: {', '.join(names)}." for note, names in notes.items()]
 
 
-def _release_reused_copies(
-    cells: list[StudentCell], slots: list[Slot], matches: dict[int, int], anchors: dict[int, int]
-) -> None:
-    """A distant copy of an answer cell that now holds other code counts as an added cell."""
-    for position, index in list(matches.items()):
-        wanted = slots[index].model_names
-        spare = wanted and position not in anchors and index in anchors.values()
-        if spare and not wanted & names_in(cells[position].source).binds:
-            del matches[position]
-
-
-def _place_added(
-    cells: list[StudentCell], slots: list[Slot], matches: dict[int, int], anchors: dict[int, int]
-) -> dict[int, tuple[int, bool]]:
-    """For each added cell: its slot, and whether it goes among that slot's cells or before them."""
-    places: dict[int, tuple[int, bool]] = {}
-    given = {slot.released.strip() for slot in slots if slot.kind is Kind.TEST}
-    previous = floor = -1
-    for position, cell in enumerate(cells):
-        if position in anchors:
-            previous = floor = anchors[position]
-        if position in matches or cell.source.strip() in given or not cell.source.strip():
-            continue
-        following = next((i for p, i in anchors.items() if p > position), len(slots))
-        if following == previous:
-            places[position] = (previous, True)
-            continue
-        # The student's notebook lacks the instructor's cells in this gap, or has them elsewhere.
-        gap = range(max(previous + 1, floor), following)
-        index = _place_in_gap(cell, gap, slots, set(matches.values()))
-        floor = index if cell.cell_type == "code" else floor
-        places[position] = (index, False)
-    for position, index in matches.items():
-        if position not in anchors and slots[index].kind is Kind.ANSWER:
-            for helper in _helpers_beside(position, cells, matches):
-                if helper in places and places[helper][0] > index:
-                    places[helper] = (index, True)
-    return places
-
-
-def _place_in_gap(cell: StudentCell, gap: range, slots: list[Slot], present: set[int]) -> int:
-    """In place of a missing answer; else after the code it uses, and before the next test."""
-    names = names_in(cell.source if cell.cell_type == "code" else "")
-    alike = [index for index in gap if slots[index].cell.cell_type == cell.cell_type]
-    missing = [i for i in alike if slots[i].kind is Kind.ANSWER and i not in present]
-    if missing:
-        return max(missing, key=lambda index: len(names.binds & slots[index].model_names))
-    used = [
-        index
-        for index in alike
-        if slots[index].kind is not Kind.TEST
-        and names.reads & (slots[index].model_names | names_in(slots[index].released).binds)
+def _names_taken(cells: list[StudentCell], slots: list[Slot], matches: Matches) -> set[str]:
+    """The names that the instructor's code or the student's answer cells define."""
+    given = [
+        s.cell.source for s in slots if s.cell.cell_type == "code" and s.kind is not Kind.ANSWER
     ]
-    later = [index for index in alike if index > max(used, default=-1)]
-    return next((i for i in later if slots[i].kind in (Kind.ANSWER, Kind.TEST)), gap.stop)
-
-
-def _helpers_beside(answer: int, cells: list[StudentCell], matches: dict[int, int]) -> list[int]:
-    """The added cells around a moved answer that it uses. They move back with it."""
-    start = max((position for position in matches if position < answer), default=-1)
-    end = min((position for position in matches if position > answer), default=len(cells))
-    beside = [p for p in range(start + 1, end) if p != answer and cells[p].cell_type == "code"]
-    return [beside[i] for i in needed_by([cells[answer].source], [cells[p].source for p in beside])]
+    answers = [
+        cells[position].source
+        for position, index in matches.items()
+        if slots[index].model_names and not same_text(cells[position].source, slots[index].released)
+    ]
+    return {name for source in given + answers for name in names_in(source).binds}
 
 
 def _added(cell: StudentCell) -> Cell:
@@ -155,15 +119,35 @@ def _answer(
             stand_in.slot = slot
         note = "The answer cell was gone, so the cells in its place were taken as the answer"
     elif not copies:
-        # The starter code goes first, so that it cannot undo an answer typed above it.
-        binding = [c for c in filled if c.is_code and names_in(c.source).binds & slot.model_names]
-        place = filled.index(binding[0]) if binding else len(filled)
-        filled.insert(place, Cell(kind, slot.cell.source, slot, own=False, absent=absent))
+        filled.append(Cell(kind, slot.cell.source, slot, own=False, absent=absent))
         note = "The answer cell was gone" if absent else ""
     return filled, note
 
 
-def _given(slot: Slot, cell: StudentCell | None) -> tuple[list[Cell], str]:
+def _take_answer_from_elsewhere(starter: Cell, cells: list[Cell], slots: list[Slot]) -> bool:
+    """Let the test of an unused answer cell see an answer that was typed into another cell."""
+    assert starter.slot
+    model, place = starter.slot.model_names, cells.index(starter)
+    start = max((n + 1 for n in range(place) if cells[n].is_exercise), default=0)
+    test = next((n for n in range(place, len(cells)) if cells[n].kind is Kind.TEST), len(cells))
+    near = [n for n in range(start, test) if cells[n].own and not cells[n].is_exercise]
+    bound = {name for n in near for name in cells[n].binds}
+    # The starter code goes first, so that it cannot undo an answer typed above it.
+    cells.insert(min([place, *(n for n in near if cells[n].binds & model)]), cells.pop(place))
+    wanted = model & names_in(cells[test].source).reads - bound if test < len(cells) else set()
+    # Below the test, only names that belong to this exercise alone show what a cell answers.
+    for other in slots:
+        if other is not starter.slot and other.cell.cell_type == "code":
+            wanted -= other.model_names | names_in(other.cell.source).binds
+    later = [cell for cell in cells[test:] if cell.is_code and not cell.slot]
+    answers = {n for n, cell in enumerate(later) if cell.binds & wanted}
+    answers |= needed_by([later[n].source for n in answers], [cell.source for cell in later])
+    # They are copied, since later cells may need them where they stand.
+    cells[test:test] = [copy.copy(later[n]) for n in sorted(answers)]
+    return bool(answers)
+
+
+def _given(slot: Slot, cell: StudentCell | None, taken: set[str]) -> tuple[list[Cell], str]:
     original = Cell(slot.cell.cell_type, slot.cell.source, slot, own=False, absent=not cell)
     if not cell:
         return [original], "Missing, and restored"
@@ -174,14 +158,26 @@ def _given(slot: Slot, cell: StudentCell | None) -> tuple[list[Cell], str]:
     if cell.checksum == compute_checksum(from_dict({**slot.cell, "source": cell.source})):
         # It is the instructor who changed this cell, after handing it out.
         return [original], ""
-    known = names_in(slot.released).import_lines
-    imports = [line for line in names_in(cell.source).import_lines if line not in known]
-    kept = [Cell("code", line, None, own=True) for line in imports if original.is_code]
-    # Added imports stay, since the student's answers may rely on them.
-    return [*kept, original] if slot.kind is Kind.TEST else [
-        original,
-        *kept,
-    ], "Edited, and restored"
+    above, below = _additions(slot, cell.source, taken) if original.is_code else ([], [])
+    return [*above, original, *below], "Edited, and restored"
+
+
+def _additions(slot: Slot, source: str, taken: set[str]) -> tuple[list[Cell], list[Cell]]:
+    """What the student defined in a locked cell, above and below the instructor's code.
+
+    Their answers may rely on it. Whatever would redefine a name that is `taken` is dropped.
+    """
+    given, typed = names_in(slot.cell.source).statements, names_in(source).statements
+    first = next((n for n, text in enumerate(typed) if text in given), len(typed))
+    above: list[Cell] = []
+    below: list[Cell] = []
+    for number, text in enumerate(typed):
+        names = names_in(text)
+        defines = names.binds and not names.binds & taken
+        if text not in given and (defines or names.modules or _SETS_KEY in text):
+            early = slot.kind is Kind.TEST and (number < first or names.modules)
+            (above if early else below).append(Cell("code", text, None, own=True))
+    return above, below
 
 
 def as_notebook(cells: list[Cell], metadata: NotebookNode) -> NotebookNode:

@@ -49,8 +49,13 @@ class Slot:
         return None
 
     @property
+    def role(self) -> str | None:
+        """What the cell is for, in a lesson."""
+        return self.cell.metadata.get("workbook", {}).get("role")
+
+    @property
     def is_demonstration(self) -> bool:
-        return self.cell.metadata.get("workbook", {}).get("role") == "demo"
+        return self.role == "demo"
 
 
 @dataclass
