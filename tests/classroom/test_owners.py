@@ -22,6 +22,8 @@ def owners(*names):
         ("doejo_48213_9912345_20261234_hw.ipynb", "48213", False, "20261234_hw.ipynb"),
         ("doejo_48213_9912345_hw_late_1_2_x.ipynb", "48213", False, "hw_late_1_2_x.ipynb"),
         ("doejo_48213_9912345_hw_LATE_1_2_x.ipynb", "48213", False, "hw_LATE_1_2_x.ipynb"),
+        ("doejo_512_9912345_20261234_hw.ipynb", "512", False, "20261234_hw.ipynb"),
+        ("doejo_7_9912345_20261234_hw.ipynb", "7", False, "20261234_hw.ipynb"),
         ("chocolate_48213_9912345_hw.ipynb", "48213", False, "hw.ipynb"),
         ("_48213_9912345_hw.ipynb", "48213", False, "hw.ipynb"),
         ("doejo_LATE_48213_text.html", "48213", True, "text.html"),

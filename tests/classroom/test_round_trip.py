@@ -156,11 +156,20 @@ def test_moodle_numbers_of_an_earlier_lesson_are_not_missing_students(course):
     blank = notebook(answers={}, lesson=earlier)
     collect({folder("Ann Lee", 1): blank, folder("=Bo, Roe", 2): blank}, lesson=earlier)
     collect({folder("Ann Lee", 51): notebook()})
-    workbook("grade", 1)
+    said = workbook("grade", 1)
+    assert "1 graded, 1 missing." in said and "  Roe =Bo: No hand-in." in said
     assert [(row["student"], row["name"], row["status"]) for row in exported()] == [
         ("51", "Ann Lee", "graded"),
         ("", "Roe =Bo", "missing"),
     ]
+
+
+def test_a_roster_in_a_code_page_spoils_no_name(course):
+    Path("lms.csv").write_bytes("Student;ID\nMüller, Jo;11\nLee, Ann;12\n".encode("cp1252"))
+    files = {"müllerjo_11_501_hw.ipynb": notebook(), "leeann_12_502_hw.ipynb": notebook()}
+    collect(files, "--roster", "lms.csv")
+    workbook("grade", 1)
+    assert [row["name"] for row in exported()] == ["müllerjo", "Lee, Ann"]
 
 
 def test_a_doubtful_column_is_asked_about(course, monkeypatch):

@@ -114,8 +114,8 @@ def _apply_roster(present: list[Member], roster: LmsGradebook) -> list[Member]:
     for person in roster.people:
         if member := members.get(students.get(person.row.line, "")):
             member.late |= person.late
-            if member.source is not Source.MOODLE:
-                member.name = person.name or member.name
+            if member.source is not Source.MOODLE and person.has_whole_name:
+                member.name = person.name
         else:
             maximum = present[0].result.max_score
             result = Result(student=person.student, status=Status.MISSING, max_score=maximum)

@@ -1,7 +1,6 @@
 """The instructor's commands. Each imports what it needs, so that --help is instant."""
 
 import sys
-from collections import Counter
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -46,7 +45,7 @@ def handout(
     """Pack a lesson for students, without its solutions and hidden tests."""
     from workbook.classroom.handout import handout_zip
 
-    course, assignment = _open(lesson)
+    course, assignment = open_assignment(lesson)
     out = _checked(out or Path(f"{assignment}.zip"), ".zip")
     out.write_bytes(handout_zip(course, assignment))
     print(f"Wrote {out}. Post it, and ask for the notebook back.")
@@ -66,7 +65,7 @@ def collect(
     from workbook.classroom.collecting import collect as collecting
     from workbook.classroom.collecting.ledger import add_to_log
 
-    course, assignment = _open(lesson)
+    course, assignment = open_assignment(lesson)
     summary = collecting.collect(course, assignment, download, roster)
     log = add_to_log(course, assignment, download, summaries.collection(summary, complete=True))
     print(summaries.collection(summary))
@@ -78,14 +77,12 @@ def feedback(lesson: Lesson) -> None:
     """Write each student a page with their score, answers, diagnoses and comments."""
     from workbook.classroom import summaries
     from workbook.classroom.pages import feedback as pages
+    from workbook.classroom.wording import counted, printable
 
-    course, assignment = _open(lesson)
+    course, assignment = open_assignment(lesson)
     served = pages.write_feedback(course, assignment, _graded_class(course, assignment))
-    count, first = (
-        summaries.counted(len(served), "page"),
-        pages.page_path(course, assignment, served[0]),
-    )
-    print(summaries.printable(f"Wrote {count}, such as {_short(first)}."))
+    first = _short(pages.page_path(course, assignment, served[0]))
+    print(printable(f"Wrote {counted(len(served), 'page')}, such as {first}."))
     if upload := pages.write_upload(course, assignment, served):
         print(summaries.returning(_short(upload), served))
 
@@ -95,7 +92,7 @@ def report(lesson: Lesson) -> None:
     """Write one page on the class: scores, hard exercises, mistakes, who needs attention."""
     from workbook.classroom.pages.report import write_report
 
-    course, assignment = _open(lesson)
+    course, assignment = open_assignment(lesson)
     print(f"Wrote {_short(write_report(course, assignment, _graded_class(course, assignment)))}.")
 
 
@@ -114,8 +111,9 @@ def export(
     from workbook.classroom.lms.fill import fill
     from workbook.classroom.lms.gradebooks import read_gradebook
     from workbook.classroom.lms.sheet import to_bytes
+    from workbook.classroom.wording import counted, printable
 
-    course, assignment = _open(lesson)
+    course, assignment = open_assignment(lesson)
     out = _checked(out, ".csv")
     if into is None:
         if column is not None:
@@ -130,12 +128,12 @@ def export(
     chosen = _column(gradebook, course, assignment, column)
     filled = fill(gradebook, chosen, _graded_class(course, assignment))
     out.write_bytes(to_bytes(gradebook.rows))
-    marks, title = summaries.counted(filled.written, "finished mark"), gradebook.header[chosen]
-    print(summaries.printable(f'Wrote {out} for {gradebook.source}, with {marks} in "{title}".'))
+    marks, title = counted(filled.written, "finished mark"), gradebook.header[chosen]
+    print(printable(f'Wrote {out} for {gradebook.source}, with {marks} in "{title}".'))
     print(summaries.filling(filled))
 
 
-def _open(lesson: str) -> tuple["Course", str]:
+def open_assignment(lesson: str) -> tuple["Course", str]:
     from workbook.classroom.course import open_course
 
     course = open_course()
@@ -145,16 +143,15 @@ def _open(lesson: str) -> tuple["Course", str]:
 def _graded_class(course: "Course", assignment: str) -> list["Member"]:
     from workbook.classroom.class_list import class_list
     from workbook.classroom.record import Status
-    from workbook.classroom.summaries import counted, tally
+    from workbook.classroom.wording import counted, standing
 
     members = class_list(course, assignment)
-    statuses = Counter(member.result.status for member in members)
+    statuses = [member.result.status for member in members]
     grade = f"Run `workbook grade {assignment}`"
-    if statuses.keys() <= {Status.STALE, Status.MISSING}:
+    if set(statuses) <= {Status.STALE, Status.MISSING}:
         raise WorkbookError(f"The hand-ins are new, or the tests have changed. {grade} first.")
-    counts = {status.value: statuses[status] for status in Status if statuses[status]}
-    print(f"{counted(len(members), 'student')}: {tally(counts)}.")
-    if statuses[Status.STALE]:
+    print(f"{counted(len(members), 'student')}: {standing(statuses)}.")
+    if Status.STALE in statuses:
         print(f"Stale hand-ins have changed, or their tests have, and get no score. {grade}.")
     return members
 

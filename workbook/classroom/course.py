@@ -81,6 +81,10 @@ class Course:
     def records(self, assignment: str) -> Path:
         return self.root / "grading_record" / assignment
 
+    @property
+    def reports(self) -> Path:
+        return self.root / "reports"
+
     def gradebook(self) -> Gradebook:
         """nbgrader's gradebook, created if need be. Use it in a `with` statement."""
         # nbgrader runs `alembic` by name, and this environment may not be activated.

@@ -1,7 +1,5 @@
 """What the commands print."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 
@@ -10,28 +8,9 @@ from workbook.classroom.collecting.collect import Change, Fate, Summary
 from workbook.classroom.collecting.owners import Source
 from workbook.classroom.lms.fill import Filled
 from workbook.classroom.pages.feedback import upload_name
+from workbook.classroom.wording import counted, printable, section, tally
 
 MOST_LINES = 20
-
-
-def printable(text: str) -> str:
-    """A file's name can hold control characters, which a terminal would obey."""
-    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
-def tally(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count:,} {what}" for what, count in counts.items())
-
-
-def section(heading: str, lines: Iterable[str], most: int | None = None) -> list[str]:
-    lines = list(lines)
-    shown = [f"  {line}" for line in lines[:most]]
-    more = [f"  and {len(lines) - len(shown):,} more"] if len(shown) < len(lines) else []
-    return [f"\n{heading} ({len(lines):,}):", *shown, *more] if lines else []
 
 
 def collection(summary: Summary, complete: bool = False) -> str:
@@ -39,8 +18,8 @@ def collection(summary: Summary, complete: bool = False) -> str:
     most = None if complete else MOST_LINES
     lines = [
         f"A {summary.source} download of {counted(len(summary.changes), 'student')}: "
-        f"{tally(Counter(summary.changes.values()))}.",
-        f"{counted(len(summary.files), 'file')}: {tally(Counter(f[0] for f in summary.files))}.",
+        f"{tally(summary.changes.values())}.",
+        f"{counted(len(summary.files), 'file')}: {tally(f[0] for f in summary.files)}.",
     ]
     for fate in Fate:
         if complete or fate in (Fate.SET_ASIDE, Fate.NO_OWNER, Fate.REFUSED):

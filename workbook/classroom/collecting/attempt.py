@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from workbook.classroom.collecting.download import File
-from workbook.classroom.collecting.ledger import HandIn
+from workbook.classroom.collecting.ledger import Receipt
 from workbook.classroom.collecting.owners import Owner, Parts, Source, copy_number
 from workbook.classroom.collecting.recognise import Content
 
@@ -24,7 +24,7 @@ class Upload:
 
 @dataclass
 class Attempt:
-    hand_in: HandIn
+    receipt: Receipt
     placed: dict[Parts, Upload] = field(default_factory=dict)
     set_aside: list[tuple[Upload, str]] = field(default_factory=list)
 
@@ -40,7 +40,7 @@ def latest_attempt(uploads: list[Upload], expected: list[str]) -> Attempt:
             rivals[content.notebook or only].append(upload)
     chosen = [_latest(group) for group in rivals.values()]
 
-    attempt = Attempt(_hand_in(uploads, chosen or uploads))
+    attempt = Attempt(_receipt(uploads, chosen or uploads))
     base = chosen[0].owner.path[:-1] if chosen else ()
     folders: set[Parts] = set()
     others = sorted((u for u in uploads if u not in chosen), key=lambda u: -u.owner.file_id)
@@ -78,10 +78,10 @@ def _latest(rivals: list[Upload]) -> Upload:
     return max((u for u in rivals if u.file.modified >= newest - SAME_TIME), key=rank)
 
 
-def _hand_in(uploads: list[Upload], deciding: list[Upload]) -> HandIn:
+def _receipt(uploads: list[Upload], deciding: list[Upload]) -> Receipt:
     listing = sorted((u.owner.file_id, u.owner.path, u.file.digest) for u in uploads)
     owner = deciding[0].owner
-    return HandIn(
+    return Receipt(
         student=owner.student,
         name=owner.name,
         source=owner.source,

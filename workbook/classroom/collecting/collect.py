@@ -13,15 +13,16 @@ from nbgrader.api import Student
 from workbook.classroom.collecting.attempt import Attempt, Upload, latest_attempt
 from workbook.classroom.collecting.download import Download, unpack
 from workbook.classroom.collecting.ledger import (
-    HandIn,
+    Receipt,
     collected,
     read_ledger,
     roster_file,
     write_ledger,
 )
-from workbook.classroom.collecting.owners import Source, identify, is_notebook
+from workbook.classroom.collecting.owners import Source, identify
 from workbook.classroom.collecting.recognise import recognise
 from workbook.classroom.course import Course
+from workbook.classroom.grading.reading import is_notebook
 from workbook.classroom.grading.template import load_template
 from workbook.classroom.lms.gradebooks import read_gradebook
 from workbook.classroom.lms.matching import match
@@ -62,12 +63,12 @@ def collect(course: Course, assignment: str, path: Path, roster: Path | None = N
     with tempfile.TemporaryDirectory(dir=home, prefix=".unpacking-") as scratch:
         download = unpack(path, Path(scratch))
         attempts, summary = _sort(course, assignment, download, path)
-        names = {attempt.hand_in.student: attempt.hand_in.name for attempt in attempts}
+        names = {attempt.receipt.student: attempt.receipt.name for attempt in attempts}
         if roster:
             names |= _keep_roster(course, assignment, roster, attempts)
         try:
             for attempt in attempts:
-                student = attempt.hand_in.student
+                student = attempt.receipt.student
                 filing = _Filing(course, assignment, attempt, summary, Path(scratch))
                 ledger[student] = filing.file(ledger.get(student))
         finally:
@@ -92,7 +93,7 @@ def _sort(
     for file in download.files:
         if owner := owners.get(file.parts):
             name = owner.path[-1]
-            content = recognise(file.copy, name, templates) if is_notebook(file.parts) else None
+            content = recognise(file.copy, name, templates) if is_notebook(file.parts[-1]) else None
             uploads[owner.student].append(Upload(file, owner, content))
         else:
             summary.files.append((Fate.NO_OWNER, file.name, "its name does not say whose it is"))
@@ -117,9 +118,9 @@ class _Filing:
     summary: Summary
     scratch: Path
 
-    def file(self, previous: HandIn | None) -> HandIn:
+    def file(self, previous: Receipt | None) -> Receipt:
         """Returns the student's new entry in the ledger."""
-        new = self.attempt.hand_in
+        new = self.attempt.receipt
         target = self.course.submitted(new.student, self.assignment)
         change = _compare(new, previous) if target.exists() else Change.NEW
         self.summary.changes[new.student] = change
@@ -135,9 +136,9 @@ class _Filing:
             self.summary.late.append(new.student)
         return entry
 
-    def _leave(self, previous: HandIn, change: Change) -> HandIn:
+    def _leave(self, previous: Receipt, change: Change) -> Receipt:
         """What lies in submitted/ stays, with any repair that the instructor has made to it."""
-        new = self.attempt.hand_in
+        new = self.attempt.receipt
         uploads = [(u, change.value) for u in self.attempt.placed.values()] + self.attempt.set_aside
         if new.digest not in (previous.digest, *previous.earlier):
             self._set_aside(uploads)
@@ -169,7 +170,7 @@ class _Filing:
             self._note(Fate.SET_ASIDE, upload, f"{why}; kept as", kept)
 
     def _next_shelf(self) -> Path:
-        home = collected(self.course, self.assignment) / self.attempt.hand_in.student
+        home = collected(self.course, self.assignment) / self.attempt.receipt.student
         home.mkdir(exist_ok=True)
         return next(shelf for n in count(1) if not (shelf := home / str(n)).exists())
 
@@ -180,7 +181,7 @@ class _Filing:
         self.summary.files.append((fate, upload.file.name, detail))
 
 
-def _succeeding(new: HandIn, previous: HandIn) -> HandIn:
+def _succeeding(new: Receipt, previous: Receipt) -> Receipt:
     earlier = (*previous.earlier, previous.digest)
     if new.source is Source.PLAIN and previous.source is not Source.PLAIN:
         return replace(
@@ -189,7 +190,7 @@ def _succeeding(new: HandIn, previous: HandIn) -> HandIn:
     return replace(new, earlier=earlier)
 
 
-def _compare(new: HandIn, previous: HandIn | None) -> Change:
+def _compare(new: Receipt, previous: Receipt | None) -> Change:
     """So that collecting an old download again never brings an old attempt back."""
     if previous is None:
         return Change.REPLACED
@@ -209,13 +210,12 @@ def _keep_roster(
 ) -> dict[str, str]:
     """Returns the students' names as the LMS spells them."""
     roster = read_gradebook(path)
-    students = match([attempt.hand_in for attempt in attempts], roster).student_on_line
+    students = match([attempt.receipt for attempt in attempts], roster).student_on_line
     if not students:
         raise WorkbookError(f"Nobody in the download is listed in {path}. Nothing was collected.")
     roster_file(course, assignment).write_bytes(path.read_bytes())
-    return {
-        students[p.row.line]: p.name for p in roster.people if p.row.line in students and not p.team
-    }
+    named = [person for person in roster.people if person.has_whole_name and not person.team]
+    return {students[p.row.line]: p.name for p in named if p.row.line in students}
 
 
 def _enrol(course: Course, names: dict[str, str]) -> None:

@@ -20,8 +20,8 @@ FORMAT = 1
 
 
 @dataclass(frozen=True, kw_only=True)
-class HandIn:
-    """The attempt that lies in submitted/."""
+class Receipt:
+    """What is known of the attempt that lies in submitted/."""
 
     student: str
     name: str
@@ -42,7 +42,7 @@ def roster_file(course: Course, assignment: str) -> Path:
     return collected(course, assignment) / "roster.csv"
 
 
-def read_ledger(course: Course, assignment: str) -> dict[str, HandIn]:
+def read_ledger(course: Course, assignment: str) -> dict[str, Receipt]:
     path = collected(course, assignment) / "ledger.json"
     if not path.exists():
         return {}
@@ -51,7 +51,7 @@ def read_ledger(course: Course, assignment: str) -> dict[str, HandIn]:
         if stored["format"] != FORMAT:
             raise WorkbookError(f"{path} was written by a later workbook. Upgrade to read it.")
         return {
-            one["student"]: HandIn(
+            one["student"]: Receipt(
                 **one | {"source": Source(one["source"]), "earlier": tuple(one["earlier"])}
             )
             for one in stored["hand_ins"]
@@ -62,7 +62,7 @@ def read_ledger(course: Course, assignment: str) -> dict[str, HandIn]:
         ) from error
 
 
-def write_ledger(course: Course, assignment: str, ledger: dict[str, HandIn]) -> None:
+def write_ledger(course: Course, assignment: str, ledger: dict[str, Receipt]) -> None:
     stored = {"format": FORMAT, "hand_ins": [asdict(one) for one in ledger.values()]}
     write_whole(collected(course, assignment) / "ledger.json", json.dumps(stored, indent=1))
 

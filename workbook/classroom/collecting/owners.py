@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import PurePosixPath
 
+from workbook.classroom.grading.reading import is_notebook
+
 Parts = tuple[str, ...]
 
 MOODLE = re.compile(r"(.*?)_(\d+)_assignsubmission_(?:file|onlinetext)(?:_(.*))?", re.DOTALL)
@@ -45,11 +47,6 @@ def identify(files: Sequence[Parts], assignment: str) -> dict[Parts, Owner]:
     return _canvas(files) or _plain(files, assignment)
 
 
-def is_notebook(parts: Parts) -> bool:
-    # Browsers and mail programs save a notebook as .ipynb.json or .ipynb.txt.
-    return bool(re.search(r"\.ipynb(\.json|\.txt)?$", parts[-1], re.IGNORECASE))
-
-
 def copy_number(name: str) -> int:
     mark = COPY_MARK.search(_stem(name))
     return int(mark[1] or mark[2] or 0) if mark else 0
@@ -70,7 +67,7 @@ def _moodle(parts: Parts) -> Owner | None:
 
 def _canvas(files: Sequence[Parts]) -> dict[Parts, Owner]:
     readings = {parts: found for parts in files if (found := _canvas_readings(parts))}
-    notebooks = [parts for parts in files if is_notebook(parts)]
+    notebooks = [parts for parts in files if is_notebook(parts[-1])]
     if 2 * sum(parts in readings for parts in notebooks) < len(notebooks):
         return {}
     # Names and uploads can hold numbers too. A class's ids are of one size, so where a file name
@@ -90,7 +87,8 @@ def _canvas(files: Sequence[Parts]) -> dict[Parts, Owner]:
 
 
 def _sizes(owner: Owner) -> tuple[float, float]:
-    return math.log(int(owner.student)), math.log(owner.file_id)
+    # A class's accounts differ in age by years, and its uploads by days.
+    return math.log(int(owner.student)), 10 * math.log(owner.file_id)
 
 
 def _canvas_readings(parts: Parts) -> list[Owner]:
@@ -132,7 +130,7 @@ def _ids_tell_apart(owners: Iterable[Owner]) -> bool:
 
 def _plain(files: Sequence[Parts], assignment: str) -> dict[Parts, Owner]:
     """A student is a folder, a zip or a notebook's name, below any folders that wrap them all."""
-    work = [parts for parts in files if is_notebook(parts)]
+    work = [parts for parts in files if is_notebook(parts[-1])]
     depth = 0
     while work and _only_wraps(work, depth, assignment):
         depth += 1
@@ -149,7 +147,7 @@ def _plain(files: Sequence[Parts], assignment: str) -> dict[Parts, Owner]:
     students = {
         owner.student
         for parts, owner in owners.items()
-        if is_notebook(parts) or len(parts) > depth + 1 or parts[-1].lower().endswith(".zip")
+        if is_notebook(parts[-1]) or len(parts) > depth + 1 or parts[-1].lower().endswith(".zip")
     } - {""}
     return {parts: owner for parts, owner in owners.items() if owner.student in students}
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbook.classroom.grading.finding import template_of
+from workbook.classroom.grading.finding import count_answers, template_of
 from workbook.classroom.grading.reading import NotGradable, read_notebook
-from workbook.classroom.grading.template import Kind, Template
+from workbook.classroom.grading.template import Template
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,4 @@ def recognise(path: Path, name: str, templates: list[Template]) -> Content:
         template = template_of(notebook, templates)
     except NotGradable:
         return Content(foreign=True, other_lesson=notebook.lesson)
-    starters = {(s.grade_id, s.released) for s in template.slots if s.kind is Kind.ANSWER}
-    untouched = len(notebook.cells) == len(template.slots) and starters <= {
-        (cell.grade_id, cell.source) for cell in notebook.cells
-    }
-    return Content(f"{template.name}.ipynb", untouched)
+    return Content(f"{template.name}.ipynb", untouched=not count_answers(notebook, template))

@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from workbook.classroom.commands import Lesson, open_assignment
 from workbook.errors import WorkbookError
 
 
 def grade(
-    lesson: Annotated[str, typer.Argument(help="A lesson's number, or any assignment's name.")],
+    lesson: Lesson,
     jobs: Annotated[
         int, typer.Option("--jobs", "-j", min=1, help="How many hand-ins to run at once.")
     ] = min(os.cpu_count() or 1, 4),
@@ -22,13 +23,11 @@ def grade(
     """Grade the hand-ins in submitted/ into autograded/ and the gradebook."""
     from rich import progress
 
-    from workbook.classroom.course import open_course
+    from workbook.classroom.class_list import class_list
     from workbook.classroom.grading.summary import summary
     from workbook.classroom.grading.whole_class import grade_class
-    from workbook.classroom.record import results
 
-    course = open_course()
-    assignment = course.find_assignment(lesson)
+    course, assignment = open_assignment(lesson)
     students = course.students(assignment)
     if not students:
         raise WorkbookError(
@@ -41,5 +40,4 @@ def grade(
         task = bar.add_task("Grading", total=len(students))
         tally = grade_class(course, assignment, jobs, force, lambda: bar.advance(task))
     typer.echo(f"{assignment}: {tally.graded} new or changed, {tally.unchanged} unchanged.")
-    for line in summary(results(course, assignment)):
-        typer.echo(line)
+    typer.echo(summary(class_list(course, assignment)))

@@ -4,7 +4,12 @@ from pathlib import Path
 
 from workbook.classroom.grading.hand_in import HandIn, Work
 from workbook.classroom.grading.matching import resemblance
-from workbook.classroom.grading.reading import NotGradable, StudentNotebook, read_notebook
+from workbook.classroom.grading.reading import (
+    NotGradable,
+    StudentNotebook,
+    is_notebook,
+    read_notebook,
+)
 from workbook.classroom.grading.rebuild import rebuild
 from workbook.classroom.grading.template import Kind, Template
 
@@ -31,9 +36,8 @@ def find_notebooks(hand_in: HandIn) -> list[Work]:
 
 def _notebook_files(hand_in: HandIn) -> list[Path]:
     files = hand_in.assignment.course.files(hand_in.folder)
-    # Browsers and mail programs append ".txt" or ".json"; macOS adds "._" twins.
-    paths = [p for p in files if ".ipynb" in p.name.lower() and not p.name.startswith(".")]
-    paths = [p for p in paths if p.suffix.lower() in (".ipynb", ".txt", ".json")]
+    # macOS adds "._" twins.
+    paths = [path for path in files if is_notebook(path.name) and not path.name.startswith(".")]
     if len(paths) > MOST_NOTEBOOKS:
         raise NotGradable(f"The hand-in holds more than {MOST_NOTEBOOKS} notebooks.")
     return paths
@@ -47,6 +51,11 @@ def template_of(notebook: StudentNotebook, templates: list[Template]) -> Templat
     return templates[scores.index(max(scores))]
 
 
+def count_answers(notebook: StudentNotebook, template: Template) -> int:
+    cells, _ = rebuild(notebook.cells, template.slots)
+    return len({id(cell.slot) for cell in cells if cell.own and cell.kind is Kind.ANSWER})
+
+
 def _choose(hand_in: HandIn, template: Template, found: list[tuple[Path, StudentNotebook]]) -> Work:
     """The rightly named file unless it is blank; otherwise the fullest, then the newest."""
     name = f"{template.name}.ipynb"
@@ -55,8 +64,7 @@ def _choose(hand_in: HandIn, template: Template, found: list[tuple[Path, Student
 
     def merit(candidate: tuple[Path, StudentNotebook]) -> tuple[bool, int, float]:
         path, notebook = candidate
-        cells, _ = rebuild(notebook.cells, template.slots)
-        answers = len({id(cell.slot) for cell in cells if cell.own and cell.kind is Kind.ANSWER})
+        answers = count_answers(notebook, template)
         return path == hand_in.folder / name and answers > 0, answers, path.stat().st_mtime
 
     path, notebook = max(found, key=merit) if len(found) > 1 else found[0]

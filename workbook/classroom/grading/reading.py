@@ -8,6 +8,8 @@ from typing import Any
 
 import nbformat
 
+from workbook.classroom.grading.sandbox.job import MEGABYTE
+
 MOST_MEGABYTES = 100
 MOST_CELLS = 1000
 MOST_CODE_CHARACTERS = 2_000_000
@@ -34,10 +36,15 @@ class StudentNotebook:
     lesson: str | None
 
 
+def is_notebook(name: str) -> bool:
+    # Browsers and mail programs save a notebook as .ipynb.json or .ipynb.txt.
+    return name.lower().endswith((".ipynb", ".ipynb.json", ".ipynb.txt"))
+
+
 def read_notebook(path: Path) -> StudentNotebook:
     if path.is_symlink():
         raise NotGradable(f"{path.name} is a link to another file.")
-    if path.stat().st_size > MOST_MEGABYTES * 2**20:
+    if path.stat().st_size > MOST_MEGABYTES * MEGABYTE:
         raise NotGradable(f"{path.name} is larger than {MOST_MEGABYTES} MB.")
     try:
         content = path.read_bytes()

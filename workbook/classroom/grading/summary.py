@@ -1,43 +1,42 @@
 """What the instructor reads after a run: how the class stands, and who needs attention."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
 
-from workbook.classroom.record import Result, Status
+from workbook.classroom.class_list import Member
+from workbook.classroom.record import Status
+from workbook.classroom.wording import printable, section, standing
 
 _MOST_NAMES = 8
 
 
-def summary(results: Iterable[Result]) -> Iterator[str]:
-    statuses: Counter[Status] = Counter()
+def summary(members: list[Member]) -> str:
     urgent: dict[str, list[str]] = defaultdict(list)
     noted: dict[str, list[str]] = defaultdict(list)
     passes: Counter[str] = Counter()
-    for result in results:
-        statuses[result.status] += 1
+    for member in members:
+        result = member.result
         if result.cause:
-            urgent[f"{result.status.capitalize()}. {result.cause}"].append(result.student)
+            urgent[f"{result.status.capitalize()}. {result.cause}"].append(member.label)
         if held := [mark.cell for mark in result.marks if mark.held]:
             text = f"Changed since you marked it; review in Formgrader: {', '.join(held)}."
-            urgent[text].append(result.student)
-        if result.status is Status.MISSING:
-            noted["No hand-in."].append(result.student)
-        for note in result.notes:
-            noted[note].append(result.student)
+            urgent[text].append(member.label)
+        for note in ["No hand-in."] if result.status is Status.MISSING else result.notes:
+            noted[note].append(member.label)
         for mark in result.marks:
             if mark.outcome in ("right", "not yet right"):
                 passes[mark.cell] += bool(mark.score) or mark.outcome == "right"
-    yield ", ".join(f"{statuses[status]} {status}" for status in Status if statuses[status]) + "."
-    scored = statuses[Status.GRADED] + statuses[Status.AWAITING_MARKING]
+    statuses = [member.result.status for member in members]
+    lines = [f"{standing(statuses)}."]
+    scored = sum(member.result.score is not None for member in members)
     if scored >= 5 and (unpassed := [cell for cell, count in passes.items() if not count]):
-        yield f"Nobody earned a point in {', '.join(unpassed)}. Check the test."
-    for title, groups in ("Needs attention", urgent), ("Noted", noted):
-        if groups:
-            yield f"\n{title}:"
-        for text, students in groups.items():
-            shown = students if groups is urgent else students[:_MOST_NAMES]
-            more = f" and {len(students) - len(shown)} more" * (len(students) > len(shown))
-            # File names and error messages must not reach the terminal as control codes.
-            yield "".join(filter(str.isprintable, f"  {', '.join(shown)}{more}: {text}"))
-    if statuses[Status.AWAITING_MARKING]:
-        yield "\nTo mark by hand, run `jupyter lab` here and choose Nbgrader > Formgrader."
+        lines += [f"Nobody earned a point in {', '.join(unpassed)}. Check the test."]
+    lines += section("Needs attention", (f"{'; '.join(who)}: {why}" for why, who in urgent.items()))
+    lines += section("Noted", (f"{_some(who)}: {note}" for note, who in noted.items()))
+    if Status.AWAITING_MARKING in statuses:
+        lines += ["\nTo mark by hand, run `jupyter lab` here and choose Nbgrader > Formgrader."]
+    return printable("\n".join(lines))
+
+
+def _some(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMES
+    return "; ".join(names[:_MOST_NAMES]) + (f" and {more} more" if more > 0 else "")

@@ -14,7 +14,7 @@ FILLERS = words("lesson homework hw assignment workbook notebook week ps pset sh
 
 class AmbiguousColumn(WorkbookError):
     def __init__(self, problem: str, titles: Sequence[str]) -> None:
-        self.problem, self.titles = problem, titles
+        self.problem = problem
         choices = "".join(f"\n  {title}" for title in titles)
         super().__init__(f"{problem} Choose one with --column:{choices}")
 
@@ -30,11 +30,7 @@ def choose_column(
         problem = f'{gradebook.path} has {len(fitting) or "no"} grade columns called "{wanted}".'
     else:
         fitting = [c for c in columns if _is_named_after(header[c], assignment)]
-        if (
-            not fitting
-            and len(columns) == 1
-            and not _belongs_elsewhere(gradebook, columns[0], others)
-        ):
+        if not fitting and len(columns) == 1 and _could_be_for(gradebook, assignment, others):
             fitting = columns
         problem = f"Which column of {gradebook.path} is for {assignment}?"
     if len(fitting) == 1:
@@ -49,15 +45,18 @@ def choose_column(
     raise WorkbookError(f"{gradebook.path} has no Grade column followed by a maximum in points.")
 
 
-def _belongs_elsewhere(gradebook: LmsGradebook, column: int, others: Sequence[str]) -> bool:
-    """Named after another lesson, or something like "Midterm" that holds grades already."""
+def _could_be_for(gradebook: LmsGradebook, assignment: str, others: Sequence[str]) -> bool:
+    """Not if the only column is another lesson's, or holds grades as "Midterm" or "HW 7" might."""
     if gradebook.source is Source.MOODLE:
-        return False
+        return True
+    (column,) = gradebook.grade_columns
     title = gradebook.header[column]
     if any(_is_named_after(title, other) for other in others):
+        return False
+    if all(number(person.row[column]) is None for person in gradebook.people):
         return True
-    has_grades = any(number(person.row[column]) is not None for person in gradebook.people)
-    return has_grades and not words(re.sub(r"\d", " ", title)) & FILLERS
+    given = _terms(title)
+    return bool(given & FILLERS) and set(filter(str.isdigit, given)) <= _terms(assignment)
 
 
 def _spellings(title: str) -> tuple[str, ...]:
@@ -66,11 +65,16 @@ def _spellings(title: str) -> tuple[str, ...]:
 
 
 def _is_named_after(title: str, assignment: str) -> bool:
-    """True of "Lesson 2: Budgets (77)" and 02_budgets, but not of "Budgets quiz (78)"."""
+    """For 02_budgets, true of "Lesson 2 (77)" and "Budgets (77)", but not of "Budgets quiz"."""
+    given, own = _terms(title), _terms(assignment)
+    numbers = set(filter(str.isdigit, own))
+    name = own - numbers - FILLERS
+    by_number = bool(numbers) and assignment[0].isdigit() and numbers | {"lesson"} <= given
+    return (by_number or (name or own) <= given) and given <= own | FILLERS
+
+
+def _terms(title: str) -> set[str]:
+    """Its words and numbers, without Canvas's id and without leading zeros."""
     match = CANVAS_ASSIGNMENT.fullmatch(title)
-    given, own = (
-        {word.lstrip("0") or "0" for word in words(text)}
-        for text in (match[1] if match else title, assignment)
-    )
-    name = {word for word in own if not word.isdigit()} - FILLERS
-    return (name or own) <= given <= own | FILLERS
+    spaced = re.sub(r"\d+", r" \g<0> ", match[1] if match else title)
+    return {word.lstrip("0") or "0" for word in words(spaced)}

@@ -25,6 +25,11 @@ class Person:
     late: bool = False
     locked: bool = False
 
+    @property
+    def has_whole_name(self) -> bool:
+        """False where a spreadsheet saved the file in a code page, which spoils accents."""
+        return bool(self.name) and not {"?", "\ufffd"} & set(self.name)
+
 
 @dataclass(frozen=True)
 class LmsGradebook:

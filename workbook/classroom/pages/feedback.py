@@ -44,7 +44,7 @@ def page_path(course: Course, assignment: str, member: Member) -> Path:
 
 def write_upload(course: Course, assignment: str, members: list[Member]) -> Path | None:
     """A zip of the pages, named so that Canvas or Moodle hands each to its student."""
-    path = course.root / "reports" / f"{assignment}-feedback.zip"
+    path = course.reports / f"{assignment}-feedback.zip"
     named = [(name, member) for member in members if (name := upload_name(member))]
     path.unlink(missing_ok=True)
     if not named:

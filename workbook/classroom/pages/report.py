@@ -67,7 +67,7 @@ def write_report(course: Course, assignment: str, members: list[Member]) -> Path
     shares = [share for m in members if (share := share_earned(m.result.marks)) is not None]
     tenths = Counter(min(9, int(round(10 * share, 9))) for share in shares)
 
-    path = course.root / "reports" / f"{assignment}.html"
+    path = course.reports / f"{assignment}.html"
     path.parent.mkdir(exist_ok=True)
     page = render(
         "report.html",

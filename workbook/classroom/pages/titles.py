@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from course_lib.checking import Autograded, Lesson
+from course_lib.checking import Autograded, Exercise, Lesson
 from course_lib.exercises import LESSON_IDS, load
 from workbook.classroom.course import Course
 from workbook.classroom.record import Mark
@@ -28,17 +28,20 @@ class Titles:
         return self.numbers.get(mark.cell, "")
 
     def exercise(self, mark: Mark) -> str:
-        if self.lesson and (found := self.lesson.exercises.get(mark.cell.removesuffix("-check"))):
+        if found := self._exercise_of(mark):
             return found.title
         return f"{mark.notebook}: {mark.cell}" if self.several_notebooks else mark.cell
 
     def mistake_message(self, mark: Mark) -> str:
-        found = self.lesson and self.lesson.exercises.get(mark.cell.removesuffix("-check"))
+        found = self._exercise_of(mark)
         mistakes = found.mistakes if isinstance(found, Autograded) else []
         return next((one.message for one in mistakes if one.name == mark.mistake), "")
 
     def is_written(self, mark: Mark) -> bool:
         return (mark.notebook, mark.cell) in self.written
+
+    def _exercise_of(self, mark: Mark) -> Exercise | None:
+        return self.lesson.exercises.get(mark.cell.removesuffix("-check")) if self.lesson else None
 
 
 def read_titles(course: Course, assignment: str) -> Titles:

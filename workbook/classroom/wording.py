@@ -1,0 +1,30 @@
+"""Counts and lists as the commands print them."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from workbook.classroom.record import Status
+
+
+def printable(text: str) -> str:
+    """A file's name can hold control characters, which a terminal would obey."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def tally(things: Iterable[str]) -> str:
+    return ", ".join(f"{count:,} {what}" for what, count in Counter(things).items())
+
+
+def standing(statuses: Iterable[Status]) -> str:
+    return tally(sorted(statuses, key=list(Status).index))
+
+
+def section(heading: str, lines: Iterable[str], most: int | None = None) -> list[str]:
+    lines = list(lines)
+    shown = [f"  {line}" for line in lines[:most]]
+    more = [f"  and {len(lines) - len(shown):,} more"] if len(shown) < len(lines) else []
+    return [f"\n{heading} ({len(lines):,}):", *shown, *more] if lines else []
