@@ -7,7 +7,7 @@ import hashlib
 import json
 from pathlib import Path
 
-from course_lib.checking.exercise import shown
+from course_lib.checking.compare import plain
 from course_lib.exercises import LESSON_IDS, load
 
 PATH = Path(__file__).with_suffix(".json")
@@ -18,7 +18,7 @@ def describe(exercise):
     """An answer's variables, and a digest of the numbers that some keys draw for it."""
     parts = [getattr(exercise, "answer", "(written)")]
     if getattr(exercise, "draw", None):
-        drawn = [shown(exercise.numbers(key)) for key in KEYS]
+        drawn = [plain(exercise.numbers(key)) for key in KEYS]
         parts.append(hashlib.sha256(repr(drawn).encode()).hexdigest()[:10])
     return " @ ".join(parts)
 
