@@ -32,6 +32,9 @@ def set_up(extras: str) -> None:
     for step in steps:
         if subprocess.call(step, cwd=ROOT, stdout=sys.stderr):
             sys.exit("The set-up failed, for the reason above. Put that right and run this again.")
+    # Python reads this pointer to the checkout in the locale's encoding, so keep accents out of it.
+    for pointer in VENV.glob("[Ll]ib/**/site-packages/*counting_and_covering.pth"):
+        pointer.write_text(os.path.relpath(ROOT, pointer.parent))
     for name in {"installed", stamp.name}:
         (VENV / name).write_text(digest)
 
@@ -39,6 +42,7 @@ def set_up(extras: str) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 (this file must explain itself on an old Python)
         sys.exit(f"This needs Python 3.11 or newer, but is running on {sys.version.split()[0]}.")
+    os.environ["PYTHONUTF8"] = "1"  # whatever the locale, for all that this starts
     if arguments[:1] == ["test"]:
         set_up("[test]")
         os.chdir(ROOT)
