@@ -172,6 +172,14 @@ def test_a_roster_in_a_code_page_spoils_no_name(course):
     assert [row["name"] for row in exported()] == ["müllerjo", "Lee, Ann"]
 
 
+def test_an_export_is_not_taken_for_a_moodle_worksheet(course):
+    collect({"s101.ipynb": notebook("1"), "s102.ipynb": notebook("2")})
+    workbook("grade", 1)
+    assert exported() == exported()
+    with pytest.raises(WorkbookError, match="neither a Canvas"):
+        workbook("export", 1, "--into", "marks.csv", "--out", "filled.csv")
+
+
 def test_a_doubtful_column_is_asked_about(course, monkeypatch):
     collect({"7.ipynb": notebook()})
     workbook("grade", 1)

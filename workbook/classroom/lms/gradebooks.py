@@ -121,7 +121,8 @@ def _moodle(path: Path, rows: list[Row]) -> LmsGradebook | None:
     titles = _titles(header)
     listed = [row for row, _ in found]
     columns = [titles["grade"]] if "grade" in titles else _before_a_maximum(listed)
-    if not named and not columns:
+    # Our own export looks alike where the students' ids do, as s1 and s2.
+    if not named and (not columns or "max score" in titles):
         return None
     # The name follows the identifier, unless marking is blind and the status does.
     if not named and min(columns) > 2:
