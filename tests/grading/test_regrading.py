@@ -27,7 +27,6 @@ from tests.grading.courses import (
 )
 from tests.grading.test_confinement import running, sleepers
 from workbook.classroom import record
-from workbook.classroom.class_list import class_list
 from workbook.classroom.grading import saving
 from workbook.classroom.grading.summary import summary
 from workbook.classroom.grading.whole_class import Tally, grade_class
@@ -71,7 +70,7 @@ def test_resubmissions_after_marking(tmp_path):
     held = mark_of(results["changed"], "why")
     assert (held.held, held.score, held.comment) == (True, 3, "Good.")
     assert results["changed"].status is Status.AWAITING_MARKING
-    assert "changed: Changed since you marked it" in summary(class_list(course, NAME))
+    assert "changed: Changed since you marked it" in summary(course, NAME)
     for student in "damaged", "unmarked":
         assert (results[student].status, results[student].score) == (Status.NOT_GRADABLE, None)
         assert not course.autograded(student, NAME).exists()

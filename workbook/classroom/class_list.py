@@ -1,6 +1,7 @@
 """The class as feedback, report and export see it: each result, with name, lateness and flags."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from course_lib.checking.verdict import Outcome
@@ -9,7 +10,7 @@ from workbook.classroom.collecting.owners import Source
 from workbook.classroom.course import Course
 from workbook.classroom.lms.gradebooks import LmsGradebook, read_gradebook
 from workbook.classroom.lms.matching import match, words
-from workbook.classroom.record import Mark, Result, Status, results
+from workbook.classroom.record import Mark, Result, Status
 from workbook.errors import WorkbookError
 
 MOST_SHARERS_NAMED = 5
@@ -46,7 +47,7 @@ class Member:
         return {"blank": "blank key", "shared": f"same key as {others}"}.get(self.key_flag, "")
 
 
-def class_list(course: Course, assignment: str) -> list[Member]:
+def class_list(course: Course, assignment: str, results: Iterable[Result]) -> list[Member]:
     """Everyone who handed in, and then everyone known to be missing."""
     ledger, present, absent = read_ledger(course, assignment), [], []
     with course.gradebook() as gradebook:
@@ -54,7 +55,7 @@ def class_list(course: Course, assignment: str) -> list[Member]:
             student.id: " ".join(filter(None, [student.first_name, student.last_name]))
             for student in gradebook.students
         }
-    for result in results(course, assignment):
+    for result in results:
         member = Member(result, names.get(result.student, ""), late=result.seconds_late > 0)
         if result.status is Status.MISSING:
             absent.append(member)

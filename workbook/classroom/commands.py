@@ -142,10 +142,10 @@ def open_assignment(lesson: str) -> tuple["Course", str]:
 
 def _graded_class(course: "Course", assignment: str) -> list["Member"]:
     from workbook.classroom.class_list import class_list
-    from workbook.classroom.record import Status
+    from workbook.classroom.record import Status, results
     from workbook.classroom.wording import counted, standing
 
-    members = class_list(course, assignment)
+    members = class_list(course, assignment, results(course, assignment))
     statuses = [member.result.status for member in members]
     grade = f"Run `workbook grade {assignment}`"
     if set(statuses) <= {Status.STALE, Status.MISSING}:

@@ -23,7 +23,6 @@ def grade(
     """Grade the hand-ins in submitted/ into autograded/ and the gradebook."""
     from rich import progress
 
-    from workbook.classroom.class_list import class_list
     from workbook.classroom.grading.summary import summary
     from workbook.classroom.grading.whole_class import grade_class
 
@@ -40,4 +39,4 @@ def grade(
         task = bar.add_task("Grading", total=len(students))
         tally = grade_class(course, assignment, jobs, force, lambda: bar.advance(task))
     typer.echo(f"{assignment}: {tally.graded} new or changed, {tally.unchanged} unchanged.")
-    typer.echo(summary(class_list(course, assignment)))
+    typer.echo(summary(course, assignment))
