@@ -1,15 +1,18 @@
 """The wheel, away from the checkout, on an awkward path and in an ASCII locale."""
 
+import csv
 import os
 import subprocess
 import sys
 import zipfile
 
+import nbformat
 import pytest
 
 from course_lib.checking.lesson_files import lessons_root
 from course_lib.exercises import LESSON_IDS
 from tests.browser.lab import server
+from workbook.authoring.fill import answered, model_answers
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +61,14 @@ def test_solutions_come_from_inside_the_wheel(installed, here):
     assert b"outputs = [0, 0, 3]" in printed
 
 
-def test_init(installed, here):
+def test_init_collect_and_grade(installed, here):
     python("-m", "workbook", "init", "course", cwd=here, env=installed)
     assert {path.stem for path in here.glob("course/*/*/*.ipynb")} == set(LESSON_IDS)
+    with zipfile.ZipFile(here / "course" / "class.zip", "w") as download:
+        hand_in = answered(LESSON_IDS[0], "7", model_answers(LESSON_IDS[0]))
+        download.writestr("josé.ipynb", nbformat.writes(hand_in))
+    for command in "collect 0 class.zip", "grade 0", "export 0 --out marks.csv":
+        python("-m", "workbook", *command.split(), cwd=here / "course", env=installed)
+    with (here / "course" / "marks.csv").open(encoding="utf-8-sig") as marks:
+        (row,) = csv.DictReader(marks)
+    assert (row["student"], row["status"], float(row["score"])) == ("josé", "graded", 3)

@@ -1,5 +1,6 @@
 """The `workbook` command. Each command imports what it needs, so that --help is instant."""
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -94,6 +95,12 @@ def build(
 
 
 def main() -> None:
+    if sys.getfilesystemencoding() != "utf-8":
+        # Students' file names can hold any letter, and this locale cannot store them.
+        os.environ["PYTHONUTF8"] = "1"
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+    # Optional in jsonschema, for a format that no notebook uses, and a third of start-up time.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     for stream in sys.stdout, sys.stderr:
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     try:

@@ -13,18 +13,20 @@ A course's own settings may rename these folders, so ask `Course` for every path
 """
 
 import glob
-import os
 import re
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
-from sysconfig import get_path
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from jupyter_core.paths import jupyter_config_path
-from nbgrader.api import Gradebook
+from nbgrader.api import Base, Gradebook
 from nbgrader.converters import GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.utils import find_all_files
+from sqlalchemy import NullPool, create_engine, inspect
 from traitlets.config import Application, Config
 
 from workbook.errors import WorkbookError
@@ -87,9 +89,7 @@ class Course:
 
     def gradebook(self) -> Gradebook:
         """nbgrader's gradebook, created if need be. Use it in a `with` statement."""
-        # nbgrader runs `alembic` by name, and this environment may not be activated.
-        if not shutil.which("alembic"):
-            os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), get_path("scripts")])
+        _create_if_empty(self.directory.db_url)
         return Gradebook(self.directory.db_url, self.directory.course_id or "default_course")
 
     def source_notebooks(self, assignment: str) -> list[Path]:
@@ -187,3 +187,12 @@ def init_course(folder: Path) -> Course:
         if not course.release(lesson).exists():
             course.generate(lesson)
     return course
+
+
+def _create_if_empty(db_url: str) -> None:
+    """nbgrader would run the `alembic` program, which must be on the path and fails on accents."""
+    with create_engine(db_url, poolclass=NullPool).begin() as connection:
+        if not inspect(connection).get_table_names():
+            Base.metadata.create_all(connection)
+            migrations = MigrationContext.configure(connection, opts={"version_table_pk": False})
+            migrations.stamp(ScriptDirectory(ALEMBIC_DIR), "head")

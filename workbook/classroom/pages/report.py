@@ -93,7 +93,7 @@ def attention(members: list[Member]) -> dict[str, list[tuple[Member, str]]]:
         missing := "Nothing handed in",
         struggling := "Under half of the marked points",
         held := "Answer changed after marking",
-        keys := "Blank or shared key (no points lost)",
+        keys := "Blank or shared key (no penalty)",
         late := "Late",
     ]
     by_status = {Status.NOT_GRADABLE: not_gradable, Status.STALE: stale, Status.MISSING: missing}
