@@ -1,7 +1,7 @@
-"""Time `workbook grade` beside stock `nbgrader autograde`, and print the table in docs/grading.md.
+"""Time `workbook grade` beside stock `nbgrader autograde`, and print the table in docs/benchmarks.md.
 
-    python benchmarks/grading.py                           # about ten minutes
-    python benchmarks/grading.py --students 5 --large 20   # a quick look
+    python -m benchmarks.grading                           # about five minutes
+    python -m benchmarks.grading --students 5 --large 20   # a quick look
 
 Every class is synthetic. The run fails if the two programs differ in the score of any cell.
 """

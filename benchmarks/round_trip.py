@@ -1,6 +1,6 @@
 """Time each of the instructor's commands on synthetic classes, as separate processes.
 
-python benchmarks/round_trip.py [SIZE ...]
+python -m benchmarks.round_trip [SIZE ...]
 """
 
 import os
