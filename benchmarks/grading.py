@@ -1,4 +1,4 @@
-"""Time `workbook grade` beside stock `nbgrader autograde`, and print the table in docs/benchmarks.md.
+"""Time `workbook grade` beside stock `nbgrader autograde`, and print the tables for the docs.
 
     python -m benchmarks.grading                           # about five minutes
     python -m benchmarks.grading --students 5 --large 20   # a quick look
