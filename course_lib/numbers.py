@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+ROUNDING = 1e-9  # what judges and pictures forgive, since a learner's 1 / 3 is a float
 _TEXT_OR_TRUTH = (str, bytes, bool, np.bool_)
 
 

@@ -12,13 +12,11 @@ import numpy as np
 import typer
 from tqdm import tqdm, trange
 
-from course_lib import Network
 from course_lib.theory.affine_covers import affine_networks
 from course_lib.theory.certificates import DATA
 from course_lib.theory.packings import Crowd, too_close
-from course_lib.theory.two_unit_covers import TWO_UNITS
+from course_lib.theory.two_unit_covers import two_unit_networks
 from scripts.certificate_search import affine, covers, crowds
-from scripts.certificate_search.members import Array
 
 app = typer.Typer(help=__doc__, add_completion=False)
 Eps = Annotated[float, typer.Option(min=0.3, max=5, help="The radius.")]
@@ -50,7 +48,7 @@ def crowd(eps: Eps = 0.9, capacity: int = 300, seed: int = 0, out: Out = DATA) -
 
     def merit(rows: Rows) -> tuple[int, int]:
         members, weights = np.array(rows)[:, :-1], [row[-1] for row in rows]
-        return Crowd(_networks(members), eps, weights).lower_bound, -len(rows)
+        return Crowd(two_unit_networks(members), eps, weights).lower_bound, -len(rows)
 
     # The programme's total is a hope, as it may have overlooked a heavy clique. So try several.
     small = [(members, weights) for members, weights in found if len(weights) <= 200]
@@ -68,7 +66,7 @@ def packing(eps: Eps = 0.9, rounds: int = 150, seed: int = 0, out: Out = DATA) -
     for members, weights in crowds.weighted_crowds(eps, tqdm([70] * rounds), rng):
         if weights.sum() > len(best) + 0.999:
             best = max(best, crowds.largest_packing(np.vstack([members, best]), eps, rng), key=len)
-    if too_close(_networks(best), eps) is None:
+    if too_close(two_unit_networks(best), eps) is None:
         _save(out / "packing.json", eps, best.tolist(), len)
 
 
@@ -82,10 +80,6 @@ def affine_crowd(eps: Eps = 0.5, most_in_a_ball: int = 5, out: Out = DATA) -> No
         points,
         lambda rows: Crowd(affine_networks(rows), eps).lower_bound,
     )
-
-
-def _networks(members: Array) -> list[Network]:
-    return [Network.from_parameters(TWO_UNITS, theta) for theta in members]
 
 
 def _save(

@@ -4,9 +4,8 @@ from typing import Any
 
 from course_lib import Architecture, Network, PiecewiseLinear, relu
 from course_lib.checking import Wrong
-from course_lib.checking.compare import kind
-
-ROUNDING = 1e-9  # a learner's 1 / 3 is a float
+from course_lib.checking.compare import kind, plain
+from course_lib.numbers import ROUNDING
 
 
 def network(answer: Any, name: str) -> Network:
@@ -41,6 +40,11 @@ def scalar_network(answer: Any, name: str, most_slots: int, allowed: int | None 
 def widths_of(answer: Any) -> Any:
     """Where a list of widths is asked for, an `Architecture` will do as well."""
     return answer.widths if isinstance(answer, Architecture) else answer
+
+
+def as_list(answer: Any) -> Any:
+    """Where the order does not matter, a set will do as well as any sequence."""
+    return plain(list(answer) if isinstance(answer, set | frozenset) else answer)
 
 
 def require_match(

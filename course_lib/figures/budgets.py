@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from course_lib import Budget, Network, sup_distance
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREY, ORANGE, PALE, Picture, canvas
+from course_lib.networks.hinges import hinges
 from course_lib.theory.approximation import square_error
 
 BEST_LINE = Network([[[1]]], [[-0.125]])
@@ -19,10 +20,6 @@ _TARGET: dict[str, Any] = {"color": GREY, "linestyle": "--", "linewidth": 1.5}
 _NETWORK: dict[str, Any] = {"color": BLUE, "linestyle": "-", "linewidth": 2}
 _ABSOLUTE = Network([[[1], [-1]], [[1, 1]]], [[0, 0], [0]])
 _ONE_HALF = Network([[[0]]], [[0.5]])
-
-
-def _unit(bend: Any, height: Any, slope: Any) -> Network:
-    return Network([[[1]], [[slope]]], [[-bend], [height]])
 
 
 def attempts(*nets: Network) -> Picture:
@@ -85,7 +82,7 @@ def explore_unit() -> Explorer:
     gaps.set(xlim=(-0.03, 1.03), ylim=(-0.32, 0.32))
 
     def draw(bend: float, height: float, slope: float) -> str:
-        error, _ = _draw_gap(graph, gaps, _unit(bend, height, slope))
+        error, _ = _draw_gap(graph, gaps, hinges([bend], [slope], height))
         return f"g(x) = {height:.4g} + {slope:.4g} σ(x − {bend:.4g}) has error {error:.4f}"
 
     return Explorer(
@@ -162,7 +159,7 @@ def _staircase(
 def error_against_budget() -> Picture:
     """The best errors that the lesson proves, against the cap on slots or on nonzeros."""
     figure, (square, absolute) = canvas(2, size=(7.5, 3.4))
-    best_unit = _unit(Fraction(1, 3), Fraction(1, 18), Fraction(4, 3))
+    best_unit = hinges([Fraction(1, 3)], [Fraction(4, 3)], height=Fraction(1, 18))
     errors = {net: square_error(net) for net in (BEST_LINE, best_unit)}
     _staircase(square, "slots", range(2, 7), 1, errors, marker="o")
     square.fill_between([7, 9.4], float(errors[best_unit]), color=PALE)

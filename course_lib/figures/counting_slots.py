@@ -76,7 +76,7 @@ def graph(net: Network, *intervals: tuple[float, float]) -> Picture:
     descriptions = []
     for ax, interval in zip(axes[0], intervals, strict=True):
         f = as_piecewise(net, interval)
-        turns = np.flatnonzero(np.diff(np.array(f.slopes))) + 1
+        turns = np.searchsorted(np.array(f.knots), np.array(f.bends))
         ax.plot(f.knots, f.values, marker="o", markevery=list(turns), linewidth=2)
         ax.set(xlabel="x", title=f"{net.architecture} on {list(interval)}")
         descriptions.append(

@@ -8,22 +8,12 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch, Rectangle
 
-from course_lib import Architecture, BoundedClass, Network, relu
+from course_lib import Architecture, BoundedClass, Network
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREEN, GREY, ORANGE, PALE, Picture, canvas
-from course_lib.numbers import Floats
 
 _X = np.linspace(-1, 1, 201)
 _BAND: dict[str, Any] = {"facecolor": PALE, "edgecolor": GREY, "linestyle": "--"}
-
-
-def _layers(net: Network) -> list[Floats]:
-    """h_1, ..., h_L at each input of `_X`, one row an input."""
-    layers = [_X[:, None]]
-    for l, (W, b) in enumerate(zip(net.weights, net.biases, strict=True), start=1):
-        received = layers[-1] @ W.T + b
-        layers.append(relu(received) if l < len(net.weights) else received)
-    return layers[1:]
 
 
 def rounding(net: Network, rounded: Network) -> Picture:
@@ -33,7 +23,8 @@ def rounding(net: Network, rounded: Network) -> Picture:
     graphs.plot(_X, rounded(_X), label="rounded")
     graphs.set(xlabel="x", ylabel="output", title="The two functions")
     graphs.legend(frameon=False)
-    pairs = [(net.parameters, rounded.parameters), *zip(*map(_layers, (net, rounded)), strict=True)]
+    layers = [one.architecture.layers(one.parameters, _X[None])[1:] for one in (net, rounded)]
+    pairs = [(net.parameters, rounded.parameters), *zip(*layers, strict=True)]
     changes = [np.abs(one - other).max() for one, other in pairs]
     names = ["a parameter", *(f"a unit of $h_{l}$" for l in range(1, len(pairs) - 1)), "the output"]
     bars.bar_label(bars.barh(names, changes, color=ORANGE), fmt="%.2f", padding=3)

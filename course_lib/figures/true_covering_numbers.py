@@ -12,7 +12,7 @@ from matplotlib.patches import Rectangle
 from course_lib import Architecture, BoundedClass, Network, relu
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, Picture, canvas
-from course_lib.numbers import Floats, finite_array
+from course_lib.numbers import ROUNDING, Floats, finite_array
 from course_lib.theory import certificates
 from course_lib.theory.affine_covers import AFFINE, affine_networks, missed_line, spread, tiling
 from course_lib.theory.better_grids import midpoint_grid, per_parameter_grid
@@ -23,7 +23,6 @@ from course_lib.theory.two_unit_covers import TWO_UNITS, Inspection
 _X = np.linspace(-1, 1, 101)
 _DIAMOND = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
 _BELOW: dict[str, Any] = {"loc": "outside lower center", "ncols": 3, "frameon": False}
-_ROUNDING = 1e-9  # as in the exercises, so that the picture and the check agree
 
 
 def _curve(ax: Axes, f: Function, dash: str = "-", **style: Any) -> None:
@@ -102,7 +101,7 @@ def affine_cover(*covers: Iterable[Any], eps: Any) -> Picture:
     for ax, centres in zip(axes[0], map(list, covers), strict=True):
         _square(ax, 1.1 + float(eps))
         _diamonds(ax, centres, eps)
-        if missed := missed_line(centres, eps + _ROUNDING):
+        if missed := missed_line(centres, eps + ROUNDING):
             ax.plot(*missed, "X", color=ORANGE, markersize=11)
         verdict = "the cross is missed" if missed else "a cover"
         ax.set_title(f"{len(centres)} centres: {verdict}")
@@ -116,7 +115,7 @@ def affine_packing(members: Iterable[Any], eps: Any) -> Picture:
     figure, ax = canvas(size=(3.75, 3.9))
     _square(ax, 1.1 + float(eps))
     _diamonds(ax, points, eps)
-    if pair := too_close(affine_networks(points), eps + _ROUNDING):
+    if pair := too_close(affine_networks(points), eps + ROUNDING):
         ax.plot(*np.transpose([points[i] for i in pair]), "X-", color=ORANGE, markersize=9)
     ax.set_title(f"{len(points)} lines: {'two balls meet' if pair else 'no two balls meet'}")
     return Picture(figure, f"Diamonds of radius {eps} about {ax.get_title()}.")
@@ -131,7 +130,7 @@ def explore_crowd() -> Explorer:
     ax.plot(*points.T, "o", color=GREY, markersize=4, markerfacecolor="none")
 
     def draw(w: float, b: float) -> str:
-        held = points[abs(points - (w, b)).sum(axis=1) <= crowd.eps + _ROUNDING]
+        held = points[abs(points - (w, b)).sum(axis=1) <= crowd.eps + ROUNDING]
         _diamonds(ax, (w, b), crowd.eps, marker="+")
         ax.plot(*held.T, "o", color=ORANGE, markersize=8)
         return f"The ball about ({w:g}, {b:g}) holds {len(held)} of {len(points)}"

@@ -67,6 +67,14 @@ class Architecture:
             maps.append((W, thetas[..., middle:start]))
         return maps
 
+    def layers(self, theta: Floats, x: Floats) -> list[Floats]:
+        """h_0, ..., h_L of one network. Here x and each layer have one column an input."""
+        layers = [x]
+        for l, (W, b) in enumerate(self.split(theta), start=1):
+            received = W @ layers[-1] + b[:, None]
+            layers.append(self.activation(received) if l < self.affine_maps else received)
+        return layers
+
     def evaluate(self, thetas: Any, x: Any) -> Floats:
         """Run m networks on n inputs: shapes (m, P) and (n, d_0) give (m, n, d_L)."""
         thetas, x = finite_array(thetas, "thetas"), finite_array(x, "x")

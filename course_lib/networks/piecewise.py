@@ -64,9 +64,15 @@ class PiecewiseLinear:
         return tuple((y1 - y0) / (x1 - x0) for (x0, y0), (x1, y1) in pairwise(points))
 
     @property
+    def bends(self) -> tuple[Fraction, ...]:
+        """The knots at which the slope changes."""
+        turns = zip(self.knots[1:-1], pairwise(self.slopes), strict=True)
+        return tuple(x for x, (before, after) in turns if before != after)
+
+    @property
     def pieces(self) -> int:
-        """The number of straight pieces. A knot at which the slope stays the same starts none."""
-        return 1 + sum(before != after for before, after in pairwise(self.slopes))
+        """The number of straight pieces."""
+        return 1 + len(self.bends)
 
     def __repr__(self) -> str:
         return f"<{self.pieces} linear piece(s) on [{self.knots[0]}, {self.knots[-1]}]>"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from course_lib.networks.architecture import Architecture, relu
+from course_lib.networks.architecture import Architecture
 from course_lib.networks.network import Network
 from course_lib.numbers import Floats, finite_array, whole
 
@@ -49,13 +49,10 @@ def train(widths: Iterable[Any], x: Any, y: Any, steps: Any = 500, seed: int = 0
 
 def gradient(shape: Architecture, theta: Floats, x: Floats, y: Floats) -> Floats:
     """The gradient in theta of the mean squared error. Here x and y have one column a point."""
-    maps, layers = shape.split(theta), [x]
-    for W, b in maps[:-1]:
-        layers.append(relu(W @ layers[-1] + b[:, None]))
-    W_L, b_L = maps[-1]
-    pull = 2 * (W_L @ layers[-1] + b_L[:, None] - y) / x.shape[1]
+    *layers, output = shape.layers(theta, x)
+    pull = 2 * (output - y) / x.shape[1]
     parts: list[Floats] = []
-    for (W, _), h in zip(reversed(maps), reversed(layers), strict=True):
+    for (W, _), h in zip(reversed(shape.split(theta)), reversed(layers), strict=True):
         parts = [(pull @ h.T).ravel(), pull.sum(axis=1), *parts]
         pull = (W.T @ pull) * (h > 0)
     return np.concatenate(parts)

@@ -8,7 +8,7 @@ from typing import Any
 from course_lib.networks import Network, PiecewiseLinear
 from course_lib.theory.affine_covers import affine_networks
 from course_lib.theory.packings import Crowd, radius
-from course_lib.theory.two_unit_covers import TWO_UNITS
+from course_lib.theory.two_unit_covers import two_unit_networks
 
 # Each file maps ε to rows of decimals, which are exact as written.
 DATA = Path(__file__).with_name("data")
@@ -37,22 +37,18 @@ def impostor() -> list[PiecewiseLinear]:
 
 def internal_cover(eps: Any) -> list[Network]:
     """A cover of the 1-2-1 class by members. A row is a network's parameters."""
-    return _networks(_rows("internal_cover", eps))
+    return two_unit_networks(_rows("internal_cover", eps))
 
 
 def packing(eps: Any) -> list[Network]:
     """Members of the 1-2-1 class more than 2ε apart. A row is a network's parameters."""
-    return _networks(_rows("packing", eps))
+    return two_unit_networks(_rows("packing", eps))
 
 
 def crowd(eps: Any) -> Crowd:
     """Members of the 1-2-1 class. A row is a network's parameters, and then its weight."""
     rows = _rows("crowd", eps)
-    return Crowd(_networks([row[:-1] for row in rows]), eps, [row[-1] for row in rows])
-
-
-def _networks(rows: list[list[float]]) -> list[Network]:
-    return [Network.from_parameters(TWO_UNITS, row) for row in rows]
+    return Crowd(two_unit_networks([row[:-1] for row in rows]), eps, [row[-1] for row in rows])
 
 
 def _stored(name: str) -> dict[Fraction, list[list[float]]]:

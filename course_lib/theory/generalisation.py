@@ -15,6 +15,7 @@ import numpy as np
 from course_lib.networks import Architecture
 from course_lib.numbers import rational, whole
 from course_lib.theory.bounded_class import BoundedClass
+from course_lib.theory.depth import best_shallow_error
 
 LogCover = Callable[[float], float]  # from a radius ε to an upper bound on ln N(ε)
 _TRADE_OFF_RADIUS = 1e-5
@@ -63,7 +64,7 @@ def trade_off(width: int, n: Any, B: Any = 2) -> tuple[float, float]:
     if rational(B, "B") < max(output_weight, Fraction(1)):
         raise ValueError(f"the best network of width {width} has a parameter above B = {B}")
     estimation = 2 * deviation_bound(_shallow_log_cover(width, B), _TRADE_OFF_RADIUS, n)
-    return 1 / (2 * (2 * width + 1) ** 2), estimation
+    return float(best_shallow_error(width)), estimation
 
 
 @cache

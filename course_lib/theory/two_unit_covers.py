@@ -42,6 +42,11 @@ class Inspection:
     boxes_per_round: tuple[int, ...]
 
 
+def two_unit_networks(thetas: Iterable[Any]) -> list[Network]:
+    """The 1-2-1 network for each row of parameters."""
+    return [Network.from_parameters(TWO_UNITS, theta) for theta in thetas]
+
+
 def inspect_cover(
     centres: Iterable[Network | PiecewiseLinear],
     eps: Any,

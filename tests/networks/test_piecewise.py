@@ -6,6 +6,7 @@ import pytest
 
 from course_lib import Architecture, Network, PiecewiseLinear, sup_distance
 from course_lib.networks import piecewise
+from course_lib.networks.hinges import hinges
 
 
 @pytest.mark.parametrize("widths", [[1, 1], [1, 6, 1], [1, 3, 3, 1], [1, 4, 2, 5, 1]])
@@ -18,6 +19,14 @@ def test_knots_agree_with_dense_sampling(widths, seed):
     assert form.pieces <= math.prod(d + 1 for d in widths[1:-1])
     sampled = np.abs(f(x) - g(x)).max()
     assert sampled - 1e-12 <= sup_distance(f, g, (-2, 1.5)) <= sampled + 1e-3
+
+
+@pytest.mark.parametrize("direction", [1, -1])
+def test_hinges_bend_where_they_are_told_unless_their_change_is_zero(direction):
+    third = Fraction(1, 3)
+    f = PiecewiseLinear.from_network(hinges([third, 1, 2], [3, 0, -1], 5, direction), (0, 3))
+    assert (f.knots, f.bends, f.pieces) == ((0, third, 1, 2, 3), (third, 2), 3)
+    assert (f(0), f(3)) == ((5, 12) if direction == 1 else (4, 5))
 
 
 def test_a_spike_that_sampling_would_miss():

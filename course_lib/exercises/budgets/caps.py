@@ -5,7 +5,9 @@ from typing import Any
 
 from course_lib import Architecture, Budget, Network, PiecewiseLinear, networks, theory
 from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import ROUNDING, network, require_match
+from course_lib.exercises.reading import network, require_match
+from course_lib.networks.hinges import hinges
+from course_lib.numbers import ROUNDING
 
 
 def _budget_inputs(draw: Draw) -> tuple[list[int], int, int, int]:
@@ -161,10 +163,6 @@ _VALLEY_END = 10
 _VALLEY_BUDGET = Budget(hidden_layers=2, width=3, nonzeros=5)
 
 
-def _slope_not_cancelled(bottom: int, climb: int) -> Network:
-    return Network([[[1], [1]], [[-1, climb]]], [[0, -bottom], [0]])
-
-
 def _judge_valley(valley: Any, bottom: int, climb: int) -> str:
     net = network(valley, "valley")
     if net.architecture not in _VALLEY_BUDGET:
@@ -207,7 +205,7 @@ sparse_valley = Witness(
         Mistake(
             "slope not cancelled",
             "Your climb is too gentle by 1. Past the bottom, the falling unit is still on.",
-            _slope_not_cancelled,
+            lambda bottom, climb: hinges([0, bottom], [-1, climb]),
         ),
     ],
     takeaway="Five *slots* could not buy it: they allow only monotone functions.",

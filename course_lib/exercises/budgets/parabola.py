@@ -9,7 +9,9 @@ import numpy as np
 from course_lib import Network, PiecewiseLinear, theory
 from course_lib.checking import Builder, Draw, Mistake, Value, Witness, Wrong
 from course_lib.checking.compare import difference, plain, same
-from course_lib.exercises.reading import ROUNDING, network
+from course_lib.exercises.reading import network
+from course_lib.networks.hinges import hinges
+from course_lib.numbers import ROUNDING
 from course_lib.theory.approximation import square_error
 
 
@@ -171,10 +173,6 @@ best_line = Value(
 )
 
 
-def _hinge(direction: int, bend: float, slope: float = 1, height: float = 0) -> Network:
-    return Network([[[direction]], [[slope]]], [[-direction * bend], [height]])
-
-
 def _judge_unit(unit: Any, scale: int, left: int) -> str:
     net = network(unit, "unit")
     if net.architecture.widths != (1, 1, 1):
@@ -218,31 +216,31 @@ best_unit = Witness(
         Mistake(
             "no bend",
             "Your network has no bend inside the domain. $\\sigma(wx + b)$ bends at $x = -b/w$.",
-            lambda scale, left: _hinge(1, -left / 3),
+            lambda scale, left: hinges([-left / 3], [1]),
         ),
         Mistake(
             "flat on the steep side",
             "Your unit is off at the left end, where the target is steepest. The sign of its "
             "first weight decides which side is flat.",
-            lambda scale, left: _hinge(1, left / 3),
+            lambda scale, left: hinges([left / 3], [1]),
         ),
         Mistake(
             "bend misplaced",
             "The flat piece is on the correct side, but the bend is misplaced. What share of "
             "the interval did the flat piece get on $[0, 1]$?",
-            lambda scale, left: _hinge(-1, left / 2),
+            lambda scale, left: hinges([left / 2], [1], direction=-1),
         ),
         Mistake(
             "slope",
             "The bend is in the right place. The sloping piece should be parallel to the "
             "target's chord over that piece.",
-            lambda scale, left: _hinge(-1, left / 3, 4 / 3),
+            lambda scale, left: hinges([left / 3], [4 / 3], direction=-1),
         ),
         Mistake(
             "height",
             "The bend and the slope are right. Now set the output bias so that the gap is "
             "shared equally between the two sides.",
-            lambda scale, left: _hinge(-1, left / 3, -4 * scale * left / 3),
+            lambda scale, left: hinges([left / 3], [-4 * scale * left / 3], direction=-1),
         ),
     ],
     takeaway="Stretching the domain by $h$ multiplies the best error by $h^2$.",

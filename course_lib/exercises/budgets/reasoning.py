@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from course_lib.checking import Choice, Draw, Mistake, Value, Written
+from course_lib.exercises.claims import flipped, misjudged
 from course_lib.numbers import rational
 
 
@@ -123,11 +124,6 @@ mend_proof = Choice(
 )
 
 
-def _flipped(truth: dict[str, bool], *slips: tuple[str, str, str]) -> list[Mistake]:
-    """One mistake for each (name, key, message): the truth, with that one entry reversed."""
-    return [Mistake(name, text, truth | {key: not truth[key]}) for name, key, text in slips]
-
-
 _PINNED_DOWN = {
     "activation": False,
     "cap on hidden layers": False,
@@ -149,7 +145,7 @@ read_claim = Value(
         "Try to write the claim's `Budget(...)`. Where do you have to guess?",
         "A number is not enough if two authors could mean different things by it.",
     ],
-    mistakes=_flipped(
+    mistakes=flipped(
         _PINNED_DOWN,
         (
             "ReLU assumed",
@@ -182,27 +178,18 @@ nested_classes = Value(
         "Test each claim on this lesson's cases: $x^2$, the plateau and the step.",
         "Which claims are about the networks that exist, and which about those that are found?",
     ],
-    mistakes=_flipped(
+    mistakes=misjudged(
         _CLAIMS,
-        (
-            "reversed",
-            "a",
-            "Look again at (a). Try the constants and the affine functions on $x^2$.",
-        ),
-        ("strict", "c", "Look again at (c). Must a new function be of any use for this target?"),
-        ("trained error", "d", "Look again at (d). Must training find a good member of a class?"),
+        ("reversed", "a", "Try the constants and the affine functions on $x^2$."),
+        ("strict", "c", "Must a new function be of any use for this target?"),
+        ("trained error", "d", "Must training find a good member of a class?"),
         (
             "test error",
             "e",
-            "Look again at (e). A larger class also offers more ways to fit the sample and be "
-            "wrong elsewhere.",
+            "A larger class also offers more ways to fit the sample and be wrong elsewhere.",
         ),
-        ("minimiser assumed", "f", "Look again at (f). What if $E_1 = 0$, as for the step?"),
-        (
-            "margin doubted",
-            "g",
-            "Look again at (g). How close to an infimum do the members of a class come?",
-        ),
+        ("minimiser assumed", "f", "What if $E_1 = 0$, as for the step?"),
+        ("margin doubted", "g", "How close to an infimum do the members of a class come?"),
     ),
 )
 

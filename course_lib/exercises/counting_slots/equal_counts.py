@@ -6,6 +6,7 @@ import numpy as np
 
 from course_lib import Architecture
 from course_lib.checking import Mistake, Value, Witness, Wrong
+from course_lib.exercises.claims import misjudged
 from course_lib.exercises.reading import widths_of
 
 _CLAIMS = {"a": True, "b": False, "c": False, "d": True, "e": False}
@@ -20,23 +21,20 @@ judge_claims = Value(
         "To reject a claim you need one counterexample. Look for it in this lesson's networks.",
         "A count is worked out from the widths. Can the widths be recovered from the count?",
     ],
-    mistakes=[
-        Mistake(
+    mistakes=misjudged(
+        _CLAIMS,
+        (
             "equal counts, equal architectures",
-            "Look again at (b). A count is one number, and many lists of widths can share it.",
-            _CLAIMS | {"b": True},
+            "b",
+            "A count is one number, and many lists of widths can share it.",
         ),
-        Mistake(
+        (
             "more slots, more functions",
-            "Look again at (c). Can a long chain of single units go down and then up?",
-            _CLAIMS | {"c": True},
+            "c",
+            "Can a long chain of single units go down and then up?",
         ),
-        Mistake(
-            "activation ignored",
-            "Look again at (e). Can a network of smooth activations have a bend?",
-            _CLAIMS | {"e": True},
-        ),
-    ],
+        ("activation ignored", "e", "Can a network of smooth activations have a bend?"),
+    ),
 )
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from course_lib import Architecture, Network, PiecewiseLinear, relu, sup_distance
 from course_lib.checking import Draw, Function, Mistake, Value, Witness, Wrong
 from course_lib.exercises.reading import require_match, scalar_network
+from course_lib.networks.hinges import hinges
 from course_lib.numbers import Floats
 
 
@@ -134,16 +135,15 @@ _RAMP_SLOTS = 7
 _MOST_SLOTS_TRACED = 200
 
 
-def _two_hinges(first: int, second: int, sign: int) -> Network:
-    return Network([[[1], [1]], [[1, sign]]], [[-first, -second], [0]])
-
-
 def _judge_ramp(ramp: Any, start: int, end: int) -> str:
     net = scalar_network(ramp, "ramp", _MOST_SLOTS_TRACED, _RAMP_SLOTS)
     slots = net.architecture.slots
     graph = PiecewiseLinear.from_network(net, _RAMP_INTERVAL)
-    target = PiecewiseLinear.from_network(_two_hinges(start, end, -1), _RAMP_INTERVAL)
-    known = {"hinges added": _two_hinges(start, end, 1), "bias sign": _two_hinges(-start, -end, -1)}
+    target = PiecewiseLinear.from_network(hinges([start, end], [1, -1]), _RAMP_INTERVAL)
+    known = {
+        "hinges added": hinges([start, end], [1, 1]),
+        "bias sign": hinges([-start, -end], [1, -1]),
+    }
     alike = (name for name in known if not sup_distance(graph, known[name], _RAMP_INTERVAL))
     require_match(graph, target, "the ramp", next(alike, None))
     if slots > _RAMP_SLOTS:
@@ -171,12 +171,12 @@ build_ramp = Witness(
         Mistake(
             "hinges added",
             "Your second unit makes the slope steeper. It should cancel the first one's slope.",
-            lambda start, end: _two_hinges(start, end, 1),
+            lambda start, end: hinges([start, end], [1, 1]),
         ),
         Mistake(
             "bias sign",
             "Your bends are on the wrong side of 0: $\\sigma(x + b)$ bends where $x + b = 0$.",
-            lambda start, end: _two_hinges(-start, -end, -1),
+            lambda start, end: hinges([-start, -end], [1, -1]),
         ),
     ],
 )

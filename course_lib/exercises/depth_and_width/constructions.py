@@ -10,6 +10,7 @@ import numpy as np
 from course_lib import Network, PiecewiseLinear, sup_distance
 from course_lib.checking import Builder, Mistake, Witness, Wrong
 from course_lib.exercises.reading import require_match, scalar_network
+from course_lib.networks.hinges import hinges
 from course_lib.theory import depth
 from course_lib.theory.approximation import square_error
 
@@ -66,10 +67,6 @@ def _miss(error: Fraction, goal: Fraction) -> str | None:
     return "Its error is {}, and the goal is {}.".format(*_side_by_side(error, goal))
 
 
-def _hinges(kinks: Any, weights: Any) -> Network:
-    return Network([np.ones((len(kinks), 1)), [weights]], [-kinks, [0]])
-
-
 def _places(width: int) -> Any:
     """Every best shallow network bends here: anywhere else, a piece would be too long."""
     return (2 * np.arange(width) + 1) / (2 * width + 1)
@@ -77,7 +74,7 @@ def _places(width: int) -> Any:
 
 def _shallow_chords(width: int, changes: Any = 1, side: int = 1) -> Network:
     """Chords that start flat at 0, with each change of slope multiplied by `changes`."""
-    return _hinges(side * _places(width), np.full(width, 4 / (2 * width + 1)) * changes)
+    return hinges(side * _places(width), np.full(width, 4 / (2 * width + 1)) * changes)
 
 
 def _whole_slopes(width: int) -> Network:
@@ -86,7 +83,7 @@ def _whole_slopes(width: int) -> Network:
 
 def _equal_chords(width: int) -> Network:
     i = np.arange(width)
-    return _hinges(i / width, np.where(i, 2, 1) / width)
+    return hinges(i / width, np.where(i, 2, 1) / width)
 
 
 def _shallow_mistake(f: PiecewiseLinear, width: int) -> str:
@@ -158,7 +155,7 @@ best_shallow = Builder(
             "wrong places",
             "The bends are not in the best places. Read them off the proof of the upper bound, "
             "and check your $h$.",
-            lambda width: _hinges((np.arange(width) + 0.5) / width, np.full(width, 2 / width)),
+            lambda width: hinges((np.arange(width) + 0.5) / width, np.full(width, 2 / width)),
         ),
         Mistake(
             "wrong slopes",

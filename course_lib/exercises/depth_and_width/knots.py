@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 from numbers import Real
 from typing import Any
 
@@ -34,9 +34,7 @@ def _dipping_network(draw: Draw) -> dict[str, Any]:
 @cache  # each mistake asks again
 def _bends_of(*theta: int) -> frozenset[Fraction]:
     net = Network.from_parameters(Architecture([1, 2, 1, 1]), theta)
-    f = PiecewiseLinear.from_network(net, (0, 20))
-    turns = zip(f.knots[1:-1], pairwise(f.slopes), strict=True)
-    return frozenset(x for x, (before, after) in turns if before != after)
+    return frozenset(PiecewiseLinear.from_network(net, (0, 20)).bends)
 
 
 def _bends(W_1: Any, b_1: Any, W_2: Any, b_2: Any, W_3: Any, b_3: Any) -> set[Fraction]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from course_lib import theory
 from course_lib.checking import Draw, Function, Mistake, Value, Written
+from course_lib.exercises.claims import misjudged
 from course_lib.exercises.generalisation.risk import ETAS
 from course_lib.numbers import Floats
 from course_lib.theory.audit import rung
@@ -140,15 +141,6 @@ why_uniform = Written(
 )
 
 _CLAIMS = {"a": False, "b": True, "c": False, "d": False, "e": True, "f": False, "g": False}
-_MISREADINGS = {
-    "a": ("large bound, large gap", "Can an upper bound show that something is large?"),
-    "b": ("training matters", "Where does the proof mention training?"),
-    "c": ("small gap, small risk", "What is $G$ for a class of just one bad function?"),
-    "d": ("nonzeros for slots", "Did you know before sampling which slots would be nonzero?"),
-    "e": ("radius is cheating", "Does the bound depend on which points were drawn?"),
-    "f": ("copies as points", "Is a copy independent of its original?"),
-    "g": ("B read off", "Which cover does that $B$ give, and was it fixed before sampling?"),
-}
 
 read_the_bound = Value(
     id="read_the_bound",
@@ -160,10 +152,16 @@ read_the_bound = Value(
         "For each choice that a claim makes, ask whether you could make it before the sample.",
         "The theorem gives an upper bound, and it bounds a difference of two risks.",
     ],
-    mistakes=[
-        Mistake(name, f"Look again at ({letter}). {nudge}", _CLAIMS | {letter: not _CLAIMS[letter]})
-        for letter, (name, nudge) in _MISREADINGS.items()
-    ],
+    mistakes=misjudged(
+        _CLAIMS,
+        ("large bound, large gap", "a", "Can an upper bound show that something is large?"),
+        ("training matters", "b", "Where does the proof mention training?"),
+        ("small gap, small risk", "c", "What is $G$ for a class of just one bad function?"),
+        ("nonzeros for slots", "d", "Did you know before sampling which slots would be nonzero?"),
+        ("radius is cheating", "e", "Does the bound depend on which points were drawn?"),
+        ("copies as points", "f", "Is a copy independent of its original?"),
+        ("B read off", "g", "Which cover does that $B$ give, and was it fixed before sampling?"),
+    ),
 )
 
 honest_reading = Written(

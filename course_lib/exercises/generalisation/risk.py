@@ -9,7 +9,9 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import ROUNDING, scalar_network
+from course_lib.exercises.reading import scalar_network
+from course_lib.networks.hinges import hinges
+from course_lib.numbers import ROUNDING
 from course_lib.theory.affine_trial import capped_loss
 
 ETAS = [0.01, 0.02, 0.05, 0.1]
@@ -170,7 +172,7 @@ fool_the_sample = Witness(
         Mistake(
             "too gentle",
             "It stays near 0 for too long. It should leave 0 steeply on both sides of each input.",
-            lambda inputs: Network([[[1]], [[1]]], [[-inputs[-1]], [0]]),
+            lambda inputs: hinges(inputs[-1:], [1]),
         ),
     ],
     takeaway="With enough slots and no bound on the parameters, this works on every sample, "

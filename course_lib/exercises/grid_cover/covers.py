@@ -1,7 +1,6 @@
 """What is a cover, and what only looks like one."""
 
 import math
-from collections.abc import Set
 from itertools import pairwise
 from typing import Any
 
@@ -9,8 +8,9 @@ import numpy as np
 
 from course_lib import Network, PiecewiseLinear
 from course_lib.checking import Draw, Mistake, Witness, Wrong
-from course_lib.exercises.reading import ROUNDING, scalar_network
-from course_lib.numbers import finite_array, rational
+from course_lib.exercises.reading import as_list, scalar_network
+from course_lib.networks.hinges import hinges
+from course_lib.numbers import ROUNDING, finite_array, rational
 
 _MOST_SLOTS = 40
 
@@ -21,7 +21,7 @@ def _interval(draw: Draw) -> dict[str, Any]:
 
 
 def _judge_constants(centres: Any, B: int, eps: float, most: int) -> str:
-    listed = finite_array(list(centres) if isinstance(centres, Set) else centres, "centres")
+    listed = finite_array(as_list(centres), "centres")
     if listed.squeeze().ndim > 1 or not listed.size:
         raise Wrong("`centres` should be a flat list of numbers, one for each constant function.")
     points = np.unique(listed)  # a cover is a set, so a repeated centre counts once
@@ -140,13 +140,9 @@ def _judge_bump(bump: Any, sample: list[float]) -> str:
     return found
 
 
-def _hinge(at: float, slope: float = 1) -> Network:
-    return Network([[[1]], [[slope]]], [[-at], [0]])
-
-
 def _low_bump(sample: list[float]) -> Network:
     left, right = sample[:2]
-    return Network([[[1]] * 3, [[1, -2, 1]]], [[-left, -(left + right) / 2, -right], [0]])
+    return hinges([left, (left + right) / 2, right], [1, -2, 1])
 
 
 hide_from_sample = Witness(
@@ -170,12 +166,12 @@ hide_from_sample = Witness(
         Mistake(
             "sample sees it",
             "It must be 0 at every sample point. What goes up must come down, and then stay level.",
-            lambda sample: _hinge(sample[-2], slope=10),
+            lambda sample: hinges([sample[-2]], [10]),
         ),
         Mistake(
             "zero on the domain",
             "So it is 0 on the whole domain. It must rise or fall between two sample points.",
-            lambda sample: _hinge(1),
+            lambda sample: hinges([1], [1]),
         ),
         Mistake("too low", "The shape is right. Now scale up the last map.", _low_bump),
     ],

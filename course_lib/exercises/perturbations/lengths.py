@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.exercises.reading import ROUNDING
-from course_lib.numbers import finite_array
+from course_lib.numbers import ROUNDING, finite_array
 
 
 def _two_lines(draw: Draw) -> dict[str, Any]:

@@ -8,7 +8,8 @@ import numpy as np
 from course_lib import Architecture, Network, sup_distance
 from course_lib.checking import Draw, Mistake, Value, Witness, Written, Wrong
 from course_lib.exercises.perturbations.common import both_recursions, square_class
-from course_lib.exercises.reading import ROUNDING, network, scalar_network
+from course_lib.exercises.reading import network, scalar_network
+from course_lib.numbers import ROUNDING
 
 _MOST_SLOTS = 40
 

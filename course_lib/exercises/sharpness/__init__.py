@@ -1,6 +1,7 @@
 """Lesson 6: the lemma is sharp, and better grids gain little."""
 
 from course_lib.checking import Lesson, Mistake, Value, Written
+from course_lib.exercises.claims import misjudged
 from course_lib.exercises.sharpness import duplicates, grids, worst_case
 
 share_of_logarithm = Value(
@@ -47,17 +48,15 @@ what_sharp_means = Value(
         "For (a) and (b), think of the chord and the tangent.",
         "For (c) to (f), ask which networks and inputs each statement speaks of: all, or some?",
     ],
-    mistakes=[
-        Mistake(name, f"Look again at ({letter}). {why}", _CLAIMS | {letter: not _CLAIMS[letter]})
-        for name, letter, why in [
-            ("smaller constant", "a", "What happens to the chord's slope as $\\delta$ shrinks?"),
-            ("attained", "b", "The slope of $A_L$ keeps rising. Can a chord match the tangent?"),
-            ("sampling trusted", "c", "A cover must serve the networks that no trial drew."),
-            ("smaller domain", "d", "Can taking inputs away raise a maximum over the inputs?"),
-            ("sharp theorem", "e", "The lemma is tight at a corner. What about all other cells?"),
-            ("duplicates matter", "f", "Does dropping a duplicate change the set of functions?"),
-        ]
-    ],
+    mistakes=misjudged(
+        _CLAIMS,
+        ("smaller constant", "a", "What happens to the chord's slope as $\\delta$ shrinks?"),
+        ("attained", "b", "The slope of $A_L$ keeps rising. Can a chord match the tangent?"),
+        ("sampling trusted", "c", "A cover must serve the networks that no trial drew."),
+        ("smaller domain", "d", "Can taking inputs away raise a maximum over the inputs?"),
+        ("sharp theorem", "e", "The lemma is tight at a corner. What about all other cells?"),
+        ("duplicates matter", "f", "Does dropping a duplicate change the set of functions?"),
+    ),
 )
 
 where_is_the_slack = Written(

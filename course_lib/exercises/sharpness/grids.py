@@ -9,8 +9,7 @@ from typing import Any
 from course_lib import Architecture, BoundedClass, theory
 from course_lib.checking import Builder, Draw, Mistake, Value, Witness, Wrong
 from course_lib.checking.compare import difference, plain
-from course_lib.exercises.reading import ROUNDING
-from course_lib.numbers import rational, whole
+from course_lib.numbers import ROUNDING, rational, whole
 from course_lib.theory import better_grids
 
 _MOST_CELLS = 10**9

@@ -8,8 +8,7 @@ import numpy as np
 from course_lib import Architecture, BoundedClass, Network
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
 from course_lib.checking.compare import plain
-from course_lib.exercises.reading import ROUNDING
-from course_lib.numbers import Floats, finite_array
+from course_lib.numbers import ROUNDING, Floats, finite_array
 from course_lib.theory.sharpness import largest_change, output_change
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from course_lib.checking import Builder, Draw, Function, Mistake, Value, Wrong
-from course_lib.checking.compare import kind, plain
+from course_lib.checking.compare import kind
+from course_lib.exercises.reading import as_list
 from course_lib.numbers import Floats, whole
 from course_lib.theory import packings
 
@@ -102,7 +103,7 @@ def _scattered_lines(draw: Draw) -> tuple[Floats, float]:
 
 
 def _judge_greedy(result: Any, table: Floats, eps: float) -> None:
-    chosen = list(result) if isinstance(result, set | frozenset) else plain(result)
+    chosen = as_list(result)
     if not isinstance(chosen, list):
         raise Wrong(f"The result should be a list of row numbers, but is {kind(chosen)}.")
     if any(isinstance(i, bool) for i in chosen):

@@ -7,9 +7,8 @@ from typing import Any
 
 from course_lib import Network, sup_distance
 from course_lib.checking import Draw, Mistake, Value, Witness, Wrong
-from course_lib.checking.compare import plain
-from course_lib.exercises.reading import ROUNDING
-from course_lib.numbers import rational
+from course_lib.exercises.reading import as_list
+from course_lib.numbers import ROUNDING, rational
 from course_lib.theory.affine_covers import AFFINE, Point, affine_networks, missed_line
 from course_lib.theory.chain_covers import missed_ramp
 from course_lib.theory.packings import DOMAIN, too_close
@@ -24,7 +23,7 @@ _TOUCHING = (
 
 
 def _entries(answer: Any, name: str, what: str) -> list[Any]:
-    entries = plain(list(answer) if isinstance(answer, set | frozenset) else answer)
+    entries = as_list(answer)
     if not isinstance(entries, list) or not 1 <= len(entries) <= _MOST_ENTRIES:
         raise Wrong(f"`{name}` should be a list of 1 to {_MOST_ENTRIES} {what}.")
     return entries

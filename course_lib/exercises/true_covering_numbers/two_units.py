@@ -9,8 +9,7 @@ import numpy as np
 from course_lib import Network, sup_distance
 from course_lib.checking import Draw, Function, Mistake, Witness, Written, Wrong
 from course_lib.checking.compare import plain
-from course_lib.exercises.reading import ROUNDING
-from course_lib.numbers import Floats
+from course_lib.numbers import ROUNDING, Floats
 from course_lib.theory import certificates, staircases, two_unit_covers
 from course_lib.theory.packings import DOMAIN, broken_line
 from course_lib.theory.two_unit_covers import TWO_UNITS
