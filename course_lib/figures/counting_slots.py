@@ -4,6 +4,7 @@ import numpy as np
 from matplotlib.patches import Rectangle
 
 from course_lib import Architecture, Network, relu
+from course_lib.figures.blanks import require_answered
 from course_lib.figures.diagrams import draw_network, frame_for_networks, slot_legend
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREY, ORANGE, Picture, canvas
@@ -72,6 +73,7 @@ def slot_tiles(architecture: Architecture) -> Picture:
 
 def graph(net: Network, *intervals: tuple[float, float]) -> Picture:
     """What the network computes, with one panel an interval and a dot at each bend."""
+    require_answered(net)
     figure, axes = canvas(len(intervals), size=(7.5, 2.8), sharey=True, squeeze=False)
     descriptions = []
     for ax, interval in zip(axes[0], intervals, strict=True):

@@ -9,8 +9,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from course_lib import Network, PiecewiseLinear, sup_distance
+from course_lib.figures.blanks import require_answered
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREEN, GREY, ORANGE, PALE, Picture, canvas
+from course_lib.networks.piecewise import as_piecewise
 from course_lib.numbers import rational
 from course_lib.theory import depth
 from course_lib.theory.approximation import square_error
@@ -64,7 +66,8 @@ def teeth(*ks: int) -> Picture:
 
 def graph(g: Network | PiecewiseLinear) -> Picture:
     """A network or a piecewise linear function on [0, 1], and its gap to x²."""
-    f = PiecewiseLinear.from_network(g, (0, 1)) if isinstance(g, Network) else g
+    require_answered(g)
+    f = as_piecewise(g, (0, 1))
     name = str(g.architecture) if isinstance(g, Network) else "approximation"
     figure, (curves, gaps) = _parabola_and_gap(name)
     error = _draw_with_gap(curves, gaps, f)
@@ -213,6 +216,7 @@ def halving() -> Picture:
 
 def race(*own: Network) -> Picture:
     """Error for x² against slots, for one hidden layer, for Yarotsky, and for your networks."""
+    require_answered(*own)
     figure, ax = canvas(size=(7.5, 3.8))
     terms = range(1, 9)
     deep_slots = [depth.yarotsky_architecture(m).slots for m in terms]
@@ -222,7 +226,7 @@ def race(*own: Network) -> Picture:
     deep = [float(depth.yarotsky_error(m)) for m in terms]
     ax.plot(deep_slots, deep, marker="o", label="Yarotsky's network, lowered")
     if own:
-        slots, errors = [n.architecture.slots for n in own], [float(square_error(n)) for n in own]
+        errors, slots = [float(square_error(n)) for n in own], [n.architecture.slots for n in own]
         ax.plot(slots, errors, "*", color=GREEN, markersize=13, label="yours")
     ax.set(xlabel="slots", ylabel="error for x² (log scale)", yscale="log")
     ax.legend(frameon=False)

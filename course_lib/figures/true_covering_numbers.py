@@ -10,6 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.patches import Rectangle
 
 from course_lib import Architecture, BoundedClass, Network, relu
+from course_lib.figures.blanks import require_answered
 from course_lib.figures.explorer import Explorer, Slider
 from course_lib.figures.picture import BLUE, GREEN, GREY, ORANGE, PALE, PURPLE, Picture, canvas
 from course_lib.numbers import ROUNDING, Floats, finite_array
@@ -97,6 +98,7 @@ def ball_of_lines() -> Picture:
 
 def affine_cover(*covers: Iterable[Any], eps: Any) -> Picture:
     """One panel for each list of centres (w, b), with a cross on a member that it misses."""
+    require_answered(*covers)
     figure, axes = canvas(len(covers), size=(3.75 * len(covers), 3.9), squeeze=False)
     for ax, centres in zip(axes[0], map(list, covers), strict=True):
         _square(ax, 1.1 + float(eps))
@@ -111,6 +113,7 @@ def affine_cover(*covers: Iterable[Any], eps: Any) -> Picture:
 
 def affine_packing(members: Iterable[Any], eps: Any) -> Picture:
     """Balls about the members (w, b), with a line joining two whose balls meet."""
+    require_answered(members)
     points = list(members)
     figure, ax = canvas(size=(3.75, 3.9))
     _square(ax, 1.1 + float(eps))

@@ -92,7 +92,8 @@ def as_piecewise(f: object, interval: tuple[Any, Any]) -> PiecewiseLinear:
     if isinstance(f, Network):
         return PiecewiseLinear.from_network(f, interval)
     if not isinstance(f, PiecewiseLinear):
-        raise TypeError(f"expected a Network or a PiecewiseLinear, not {type(f).__name__}")
+        found = "a `...` that is still to be filled in" if f is ... else type(f).__name__
+        raise TypeError(f"expected a Network or a PiecewiseLinear, not {found}")
     return f
 
 

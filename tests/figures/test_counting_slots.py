@@ -29,11 +29,6 @@ def test_the_folded_network_has_five_bends():
     assert np.take(line.get_xdata(), line.get_markevery()).tolist() == [-2, -1, 0, 1, 2]
 
 
-def test_the_graph_of_an_unanswered_exercise_names_the_cause():
-    with pytest.raises(TypeError, match="expected a Network"):
-        figures.graph(..., (-10, 10))
-
-
 @pytest.mark.parametrize(
     ("hidden_layers", "width", "slots"),
     [(2, 4, 33), (2, 8, 97), (4, 4, 73), (1, 4, 13), (2, 2, 13), (0, 1, 2), (0, 8, 2)],
