@@ -1,17 +1,21 @@
 """Read the arrays of a dense ReLU network that was trained with another library."""
 
+import math
 import re
+import zlib
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
 from course_lib.networks.network import Network
 from course_lib.numbers import Floats, finite_array
 
+MOST_NUMBERS = 50_000_000
+_BYTES_A_NUMBER, _BYTES_FOR_HEADERS = 8, 2**20
 _LIBRARIES = {
     "pytorch": "PyTorch",
     "torch": "PyTorch",
@@ -29,6 +33,11 @@ _DENSE_NDIM = {"weight": 2, "bias": 1}  # PyTorch's names for the two parts of a
 _NOT_COVERED = "The theorem does not cover convolution, normalisation or learnt activations"
 
 
+class TooLarge(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"read_network takes at most {MOST_NUMBERS:,} weights and biases")
+
+
 def read_network(arrays: Any, library: str) -> Network:
     """The network with these arrays: a list, a dictionary, (name, array) pairs or an .npz file.
 
@@ -38,10 +47,15 @@ def read_network(arrays: Any, library: str) -> Network:
     if name is None:
         raise ValueError(f"library must be one of {', '.join(_RECIPES)}, not {library!r}")
     try:
-        parts = {label: _array(part, label) for label, part in _labelled(arrays).items()}
+        labelled = _labelled(arrays)
+        _require_few(labelled.values())  # before any is copied
+        parts = {label: _array(part, label) for label, part in labelled.items()}
+        _require_few(parts.values())  # nested lists had no shape until now
         if any(label.endswith((".weight", ".bias")) for label in parts):
             parts = _in_layer_order(parts)
         return Network(*_paired(parts, name))
+    except TooLarge:
+        raise
     except ValueError as error:
         raise ValueError(
             f"this cannot be read as a {name} network: {str(error).rstrip('.')}\n"
@@ -49,9 +63,14 @@ def read_network(arrays: Any, library: str) -> Network:
         ) from None
 
 
+def _require_few(parts: Iterable[Any]) -> None:
+    if sum(math.prod(getattr(part, "shape", ())) for part in parts) > MOST_NUMBERS:
+        raise TooLarge
+
+
 def _labelled(arrays: Any) -> dict[str, Any]:
     if isinstance(arrays, str | PathLike):
-        return _from_file(Path(arrays))
+        return _from_file(Path(arrays).expanduser())
     if not isinstance(arrays, Iterable) or callable(arrays):
         raise ValueError(f"expected its arrays, not a {type(arrays).__name__}")
     labelled = {}
@@ -67,13 +86,19 @@ def _is_named(entry: Any) -> bool:
 
 
 def _from_file(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file:
-        try:
+    try:
+        with ZipFile(path) as archive:
+            unpacked = sum(entry.file_size for entry in archive.infolist())
+        if unpacked > _BYTES_A_NUMBER * MOST_NUMBERS + _BYTES_FOR_HEADERS:
+            raise TooLarge
+        with path.open("rb") as file:
             arrays = dict(np.lib.npyio.NpzFile(file))
-        except BadZipFile:
-            arrays = {}
-        except ValueError:  # a pickle, which could run code if it were loaded
-            raise ValueError(f"{path.name} holds Python objects. Was a * left out?") from None
+    except (BadZipFile, zlib.error):
+        arrays = {}
+    except TooLarge:
+        raise
+    except ValueError:  # a pickle, which could run code if it were loaded
+        raise ValueError(f"{path.name} holds Python objects. Was a * left out?") from None
     if not arrays or not all(isinstance(part, np.ndarray) for part in arrays.values()):
         raise ValueError(f"{path.name} is not a complete .npz file of arrays")
     return arrays

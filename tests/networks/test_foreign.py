@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from course_lib.networks import foreign
 from course_lib.networks.foreign import read_network
 
 # Square matrices, whose shapes do not show a missing transpose. One column a unit.
@@ -56,6 +57,43 @@ def test_a_file_saved_without_stars_names_the_cause(tmp_path):
     np.savez(tmp_path / "mine.npz", {"0.weight": W1})
     with pytest.raises(ValueError, match=r"Was a \* left out\?\n.*\*\*model"):
         read_network(tmp_path / "mine.npz", "PyTorch")
+
+
+def test_a_path_may_start_at_the_home_folder(tmp_path, monkeypatch):
+    for variable in "HOME", "USERPROFILE":
+        monkeypatch.setenv(variable, str(tmp_path))
+    np.savez(tmp_path / "mine.npz", *LAYOUTS["keras"])
+    assert read_network("~/mine.npz", "Keras")(X) == pytest.approx(EXPECTED, abs=1e-5)
+
+
+def test_a_damaged_compressed_file_names_the_cause(tmp_path):
+    file = tmp_path / "mine.npz"
+    np.savez_compressed(file, np.arange(10_000.0).reshape(100, 100))
+    whole = file.read_bytes()
+    file.write_bytes(whole[:60] + b"\xff" * 200 + whole[260:])
+    with pytest.raises(ValueError, match=r"mine\.npz is not a complete"):
+        read_network(file, "Keras")
+
+
+def test_the_size_limit_holds_in_every_form(tmp_path, monkeypatch):
+    arrays, file = LAYOUTS["keras"], tmp_path / "mine.npz"
+    np.savez(file, *arrays)
+    for given in arrays, [part.tolist() for part in arrays], file:
+        monkeypatch.setattr(foreign, "MOST_NUMBERS", 28)
+        assert read_network(given, "Keras").architecture.slots == 28
+        monkeypatch.setattr(foreign, "MOST_NUMBERS", 27)
+        with pytest.raises(ValueError, match=r"at most 27 weights and biases$"):
+            read_network(given, "Keras")
+
+
+def test_what_is_far_too_large_is_refused_before_it_is_loaded(tmp_path, monkeypatch):
+    with pytest.raises(ValueError, match="at most 50,000,000"):
+        read_network([np.broadcast_to(np.float32(1), (10**6, 10**6))], "Keras")
+    np.savez_compressed(tmp_path / "mine.npz", np.zeros((1000, 1000)))
+    monkeypatch.setattr(foreign, "MOST_NUMBERS", 1000)
+    monkeypatch.setattr(np.lib.npyio, "NpzFile", None)
+    with pytest.raises(ValueError, match="at most 1,000"):
+        read_network(tmp_path / "mine.npz", "Keras")
 
 
 def test_a_layer_without_biases_gets_zeros():
