@@ -1,16 +1,13 @@
-import os
 import sys
 
 import pytest
 
-from tests.browser.lab import CHROMIUM, Notebook, chromium, lesson_address, server
+from tests.browser.lab import Notebook, chromium, lesson_address, server
 from workbook.study import own_copy
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not CHROMIUM:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("browser tests need Chromium")
     with chromium() as running:
         yield running
 

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 import nbformat
+import pytest
 from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = next(
@@ -19,6 +20,8 @@ PATIENCE_MS = 90_000
 
 @contextmanager
 def chromium():
+    if not CHROMIUM:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("browser tests need Chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM, args=QUIET)
         expect.set_options(timeout=PATIENCE_MS)

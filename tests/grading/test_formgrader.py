@@ -7,7 +7,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
 from playwright.sync_api import expect
 
 from course_lib.exercises import load
-from tests.browser.lab import CHROMIUM, PATIENCE_MS, chromium, server
+from tests.browser.lab import PATIENCE_MS, chromium, server
 from tests.grading import damaged
 from tests.grading.courses import cell_of, hand_in, mark_of, needs_confinement, standing
 from tests.grading.damaged import FILE, LESSON
@@ -57,7 +57,6 @@ def test_ordinary_markdown_is_left_alone(text):
 
 
 @needs_confinement
-@pytest.mark.skipif(not CHROMIUM, reason="needs Chromium")
 def test_marking_in_formgrader(tmp_path):
     course = init_course(tmp_path / "course")
     notebook = damaged.notebook(f"def count_slots(widths):\n    return {SCRIPT!r}")
