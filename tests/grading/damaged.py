@@ -4,8 +4,9 @@ import codecs
 import json
 from dataclasses import dataclass, field
 
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 
+from course_lib.exercises import load
 from tests.grading.courses import cell_of, pasted, place
 from workbook.authoring.fill import answered, model_answers
 
@@ -125,6 +126,22 @@ def use_a_demonstration(made):
     cell_of(made, ANSWER).source = f"assert puzzle.architecture.slots\n{RIGHT}"
 
 
+def show_numbers(made):
+    """As a kernel that holds the key 7 leaves the notebook."""
+    lesson = load(LESSON)
+    lesson.use_key("7")
+    for cell in made.cells:
+        if cell.source.startswith("lesson.numbers("):
+            card = lesson.numbers(cell.metadata.workbook.exercise)._repr_markdown_()
+            cell.outputs = [new_output("display_data", {"text/markdown": card})]
+    lesson.use_key("")
+
+
+def key_as_text(made):
+    index = place(made, "key")
+    made.cells[index] = new_markdown_cell(made.cells[index].source, id="key")
+
+
 def add_notes(made):
     made.cells.insert(0, new_markdown_cell("Name: Synthetic Student"))
 
@@ -167,6 +184,8 @@ def cases():
         "helper-in-setup": case(edited(append("setup", helper), "count_slots = helper")),
         "setup-name-changed": case(edited(append("setup", "np = None"))),
         "key-in-setup": case(edited(both(delete("key"), append("setup", "lesson.use_key(7)")))),
+        "key-deleted": case(edited(both(show_numbers, delete("key"))), says="key cell was gone"),
+        "key-as-text": case(edited(both(show_numbers, key_as_text)), says="key cell was gone"),
         "answer-in-check": case(edited(answer_in_the_check, "")),
         "scratch-in-check": case(edited(rewrite(CHECK, WRONG))),
         "answer-in-demonstration": case(edited(answer_in_a_demonstration)),

@@ -13,6 +13,9 @@ from workbook.classroom.grading.sandbox.job import MEGABYTE
 MOST_MEGABYTES = 100
 MOST_CELLS = 1000
 MOST_CODE_CHARACTERS = 2_000_000
+_NUMBERS_CARD = re.compile(
+    r"These are the (?:standard numbers|numbers for the key `([^`]{1,600})`)"
+)
 
 
 class NotGradable(Exception):
@@ -27,6 +30,8 @@ class StudentCell:
     ids: list[str] = field(default_factory=list)
     checksum: str | None = None
     attachments: dict[str, Any] = field(default_factory=dict)
+    key_shown: str | None = None
+    """Where its saved output shows by-hand numbers: whose they are, or "" for the standard ones."""
 
 
 @dataclass
@@ -79,7 +84,15 @@ def _cell(cell: dict[str, Any]) -> StudentCell:
         ids=[found for found in ids if found],
         checksum=_label(cell, "metadata", "nbgrader", "checksum"),
         attachments=attachments if isinstance(attachments, dict) else {},
+        key_shown=_key_shown(cell.get("outputs")),
     )
+
+
+def _key_shown(outputs: Any) -> str | None:
+    for output in outputs if isinstance(outputs, list) else []:
+        if card := _NUMBERS_CARD.search(text_of(_dig(output, "data", "text/markdown"))):
+            return card[1] or ""
+    return None
 
 
 def text_of(value: Any) -> str:

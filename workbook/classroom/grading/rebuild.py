@@ -80,6 +80,8 @@ def rebuild(cells: list[StudentCell], slots: list[Slot]) -> tuple[list[Cell], li
         if starter.slot and _take_answer_from_elsewhere(starter, rebuilt, slots):
             note = "Answered outside the answer cell"
             notes.setdefault(note, []).append(starter.slot.grade_id or "")
+    if _recover_key(cells, rebuilt):
+        notes["The key cell was gone, so the key was read from the numbers on show"] = ["key"]
     return rebuilt, [f"{note}: {', '.join(names)}." for note, names in notes.items()]
 
 
@@ -145,6 +147,20 @@ def _take_answer_from_elsewhere(starter: Cell, cells: list[Cell], slots: list[Sl
     # They are copied, since later cells may need them where they stand.
     cells[test:test] = [copy.copy(later[n]) for n in sorted(answers)]
     return bool(answers)
+
+
+def _recover_key(cells: list[StudentCell], rebuilt: list[Cell]) -> bool:
+    """A key lives on in the kernel after its cell is deleted, and the student works with it."""
+    shown = {cell.key_shown for cell in cells} - {None}
+    if len(shown) != 1 or "" in shown:
+        return False
+    if any(cell.cell_type == "code" and _SETS_KEY in cell.source for cell in cells):
+        return False
+    for position, cell in enumerate(rebuilt):
+        if cell.slot and cell.slot.role == "key":
+            rebuilt[position] = Cell("code", f"lesson.use_key({shown.pop()!r})", cell.slot, True)
+            return True
+    return False
 
 
 def _given(slot: Slot, cell: StudentCell | None, taken: set[str]) -> tuple[list[Cell], str]:
