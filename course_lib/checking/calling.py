@@ -33,7 +33,7 @@ class Call:
 def call(
     function: Callable[..., Any], args: tuple[Any, ...], forbidden: Sequence[Any] = ()
 ) -> Call:
-    """`forbidden` holds modules, classes, functions and properties."""
+    """`forbidden` holds modules, classes, functions, properties and dotted names."""
     prefixes = tuple(f"{_dotted_name(routine)}." for routine in forbidden)
     record, args, printed = Call(), copy.deepcopy(args), io.StringIO()
 
@@ -60,6 +60,8 @@ def call(
 
 
 def _dotted_name(routine: Any) -> str:
+    if isinstance(routine, str):
+        return routine
     if inspect.ismodule(routine):
         return str(routine.__name__)
     function = getattr(routine, "fget", None) or getattr(routine, "func", routine)

@@ -1,6 +1,5 @@
 """Exercises whose answer is a function, tried on many inputs."""
 
-import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,6 +13,7 @@ from course_lib.checking.verdict import UNTOUCHED, Outcome, Verdict, Wrong
 
 Args = tuple[Any, ...]
 _DRAWS_FOR_EACH_CASE = 10
+_DECLARATIONS = "course_lib.exercises"  # they can compute the answers too
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,9 +56,10 @@ class Programmed(Autograded):
             return self._wrong(Wrong(why), ())
         inputs = self.hidden_inputs(hidden_seed) if hidden_seed else self.visible_inputs
         is_known_mistake = any(answer is mistake.answer for mistake in self.mistakes)
+        off_limits = [] if is_known_mistake else [*self.forbidden, _DECLARATIONS]
         remark = None
         for args in inputs:
-            attempt = call(answer, args, [] if is_known_mistake else self._off_limits)
+            attempt = call(answer, args, off_limits)
             try:
                 self._screen(attempt)
                 remark = self._judge(attempt.result, args)
@@ -66,11 +67,6 @@ class Programmed(Autograded):
                 verdict = self._diagnose(answer, error, attempt, args, inputs)
                 return self._without_inputs(verdict) if hidden_seed else verdict
         return self._right(remark or f"It passed on all {len(inputs)} inputs.")
-
-    @cached_property
-    def _off_limits(self) -> list[Any]:
-        # The module that declares the exercise can compute its answers too.
-        return [*self.forbidden, inspect.getmodule(self.inputs)] if self.forbidden else []
 
     def _screen(self, attempt: Call) -> None:
         if attempt.borrowed:

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from course_lib.checking import Outcome
+from course_lib.checking import Function, Outcome
 from course_lib.checking.functions import Programmed
 from tests.lessons.cells import learner_cells, solution_cells, submit
 from tests.lessons.each import each_exercise
@@ -59,6 +59,12 @@ memory = {{
     assert found.outcome is Outcome.WRONG
     assert "passes the visible check" in found.explanation
     assert not found.evidence
+
+
+@each_exercise(lambda exercise: isinstance(exercise, Function))
+def test_the_checks_own_function_is_no_answer(lesson_id, exercise):
+    source = f'{exercise.answer} = lambda *args: lesson["{exercise.id}"].truth(*args)'
+    assert "write yourself" in submit(lesson_id, exercise.id, source).explanation
 
 
 @each_exercise(lambda exercise: getattr(exercise, "draw", None))
